@@ -1,0 +1,65 @@
+# Calls an entry point of the core, which takes a session as its last argument. `brief` work, of a
+# few milliseconds at most, runs on R's own thread.
+call_core <- function(entry, ..., label, brief = FALSE, explain = NULL) {
+  frame <- environment()
+  bar <- caught <- NULL
+  progress <- function(done, total) {
+    # A condition that left this function would be printed, and would escape the user's handlers.
+    keep <- function(condition) caught <<- condition
+    tryCatch(bar <<- show_progress(bar, label, done, total, frame), error = keep, interrupt = keep)
+    is.null(caught)
+  }
+  result <- entry(..., list(threads = if (brief) 0L else thread_count(), progress = progress))
+  if (inherits(result, "cogchoice_failure")) {
+    raise_failure(result, caught, explain)
+  }
+  result
+}
+
+show_progress <- function(bar, label, done, total, frame) {
+  if (isTRUE(getOption("knitr.in.progress")) || done >= total) {
+    return(bar)
+  }
+  bar <- bar %||% cli::cli_progress_bar(label, total = total, auto_terminate = FALSE, .envir = frame)
+  cli::cli_progress_update(set = done, total = total, id = bar, .envir = frame)
+  bar
+}
+
+raise_failure <- function(failure, caught, explain) {
+  if (inherits(caught, "error")) {
+    stop(caught)
+  }
+  switch(failure$kind,
+    # The core consumed the interrupt in noticing it.
+    interrupt = rlang::interrupt(),
+    order = explain(failure)
+  )
+  abort("internal", "The core failed: ", failure$message, hint = "This is a fault in cogchoice.")
+}
+
+thread_count <- function() {
+  threads <- getOption("cogchoice.threads")
+  if (!is.null(threads)) {
+    return(check_whole(threads, "cogchoice.threads", upper = 1024))
+  }
+  checking <- any(nzchar(Sys.getenv(c("_R_CHECK_LIMIT_CORES_", "_R_CHECK_PACKAGE_NAME_"))))
+  min(rust_cores(), if (checking) 2L)
+}
+
+# Without a seed of its own a call draws one, and so obeys `set.seed()`.
+choose_seed <- function(seed) {
+  if (is.null(seed)) {
+    return(sample.int(.Machine$integer.max, 1))
+  }
+  check_whole(seed, "seed", lower = -.Machine$integer.max)
+}
+
+check_computed <- function(x, what) {
+  if (anyNA(x)) {
+    abort(
+      "numerical", "The ", what, " cannot be computed, first at position ", which(is.na(x))[1], ".",
+      hint = "The parameters, times or attributes differ by too many orders of magnitude."
+    )
+  }
+  x
+}

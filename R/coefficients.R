@@ -1,0 +1,76 @@
+# The coefficients of a model on its data, and users' values for them.
+
+coefficient_table <- function(model, designs) {
+  names <- lapply(designs, `[[`, "names")
+  check_limit(sum(lengths(names)), limits$coefficients, "coefficients")
+  owner <- lapply(model$parameters, rep, lengths(names))
+  linked <- rep(vapply(designs, function(design) !is.null(design[["design"]]), NA), lengths(names))
+  table <- list(
+    name = unlist(names, use.names = FALSE),
+    parameter = owner$name,
+    linked = unname(linked),
+    value = owner$value,
+    lower = unname(ifelse(linked, -Inf, owner$lower)),
+    upper = unname(ifelse(linked, Inf, owner$upper))
+  )
+  fixed <- model$fixed_coefficients
+  check_coefficient_names(names(fixed), table, "`fixed`")
+  table$value[match(names(fixed), table$name)] <- fixed
+  table$free <- is.na(table$value)
+  vctrs::new_data_frame(table)
+}
+
+check_coefficient_names <- function(names, table, source) {
+  unknown <- setdiff(names, table$name)
+  if (length(unknown) > 0) {
+    siblings <- table$name[table$parameter == parameter_of(unknown[1])]
+    abort(
+      "parameter", source, " names ", code(unknown[1]), ", which is not a coefficient for these data.",
+      hint = if (length(siblings) > 0) paste0("That parameter has ", enumerate(code(siblings), 10), ".")
+    )
+  }
+}
+
+# A value for each coefficient, NA where `values` has none. A parameter's name sets all its cells.
+match_values <- function(values, prepared, argument) {
+  table <- prepared$coefficients
+  parameters <- prepared$model$parameters
+  source <- code(argument)
+  values <- check_named_numbers(values, argument)
+  check_values(values, parameters, source)
+  is_whole <- names(values) == parameter_of(names(values))
+  whole <- expand_kin(values[is_whole], parameters, source)
+  linked <- intersect(names(whole), table$parameter[table$linked])
+  if (length(linked) > 0) {
+    abort(
+      "parameter", source, " gives one value for ", code(linked[1]), ", which is a regression.",
+      hint = paste0("Give ", enumerate(code(table$name[table$parameter == linked[1]]), 10), ".")
+    )
+  }
+  matched <- unname(whole[table$parameter])
+  # A cell that is fixed by name keeps its value unless it is named again.
+  matched[table$name %in% names(prepared$model$fixed_coefficients)] <- NA
+  single <- values[!is_whole]
+  position <- match(names(single), table$name)
+  matched[position[!is.na(position)]] <- single[!is.na(position)]
+  check_coefficient_names(setdiff(names(single), spare_cells(names(single), table)), table, source)
+  matched
+}
+
+# Values for cells that these data lack are harmless once every cell that they have is named.
+spare_cells <- function(names, table) {
+  is_cell <- startsWith(table$name, paste0(table$parameter, "["))
+  complete <- setdiff(table$parameter[is_cell & table$free], table$parameter[table$free & !table$name %in% names])
+  names[parameter_of(names) %in% complete & startsWith(names, paste0(parameter_of(names), "["))]
+}
+
+# One row of coefficients from `params`, which must cover the free ones and may replace fixed ones.
+resolve_params <- function(params, prepared) {
+  table <- prepared$coefficients
+  values <- match_values(params, prepared, "params")
+  values[is.na(values)] <- table$value[is.na(values)]
+  if (anyNA(values)) {
+    abort("parameter", "`params` has no value for ", enumerate(code(table$name[is.na(values)]), 10), ".")
+  }
+  matrix(values, 1)
+}

@@ -1,0 +1,51 @@
+#' @description
+#' Build a model with [mlba_model()] or [lba_model()], then [fit()][fit.cogchoice_model()],
+#' [predict()][predict.cogchoice_model()] or [simulate()][simulate.cogchoice_model()] it.
+#' [cogchoice-data] describes the data that models take, and [cogchoice-parameters] how to free,
+#' fix and bound their parameters.
+#'
+#' @section Threads, seeds and progress:
+#' `options(cogchoice.threads = n)` sets the number of threads. The default is every core, and at
+#' most 2 under `R CMD check`. Results depend on the seed, never on the threads. Processors with
+#' and without AVX2 differ in the last bits.
+#'
+#' Long calls stop on Ctrl-C and show a progress bar, except while knitting.
+#' `options(cli.progress_show_after = Inf)` hides it.
+#'
+#' @section Conditions:
+#' Errors have the class `cogchoice_error`, and one of `cogchoice_error_data`, `_argument`,
+#' `_formula`, `_parameter`, `_method`, `_limit`, `_numerical` and `_internal`. An error about rows
+#' of the data has the fields `column` and `rows`. Warnings have the class `cogchoice_warning`, and
+#' one of `cogchoice_warning_convergence`, `_unidentified`, `_milliseconds`, `_no_response` and
+#' `_comparison`.
+#'
+#' @section Limits:
+#' A set may have 100 options, an MLBA 50 attributes and a model 500 coefficients. One call
+#' simulates up to 100 million trials or rows.
+#'
+#' @keywords internal
+#' @importFrom rlang %||% .data
+#' @importFrom stats coef logLik nobs predict simulate update vcov
+#' @useDynLib cogchoice, .registration = TRUE
+"_PACKAGE"
+
+#' @importFrom generics fit
+#' @export
+generics::fit
+
+#' @importFrom generics tidy
+#' @export
+generics::tidy
+
+#' @importFrom generics glance
+#' @export
+generics::glance
+
+#' @importFrom generics augment
+#' @export
+generics::augment
+
+limits <- list(options = 100, attributes = 50, coefficients = 500, values = 1e8)
+
+# Recorded in every model and fit, so that later releases can tell what they are reading.
+format_version <- 1L

@@ -1,0 +1,110 @@
+# Reads the response and the response times, and decides what kind of response it is: "trials",
+# "counts" or "proportions".
+
+evaluate_response <- function(model, data) {
+  expression <- model$parts$response
+  environment <- environment(model$parts$right)
+  variables <- data_variables(expression)
+  check_columns(if (any(variables %in% names(data))) intersect(variables, names(data)) else variables, data)
+  response <- tryCatch(eval(expression, data, environment), error = function(error) {
+    abort("data", "Cannot evaluate ", code(response_name(model)), ": ", conditionMessage(error), ".")
+  })
+  if (NROW(response) != nrow(data)) {
+    abort("data", code(response_name(model)), " must have a value for each row of `data`.")
+  }
+  response
+}
+
+response_name <- function(model) {
+  deparse1(model$parts$response)
+}
+
+has_response <- function(model, data) {
+  is_column <- data_variables(model$parts$response) %in% names(data)
+  length(is_column) > 0 && all(is_column)
+}
+
+read_response <- function(response, name, sets, labelled) {
+  if (!(is.logical(response) || is.numeric(response)) || NCOL(response) != 1) {
+    abort(
+      "data", code(name), " must be logical (single trials) or numeric (counts), not <", class(response)[1], ">.",
+      hint = "If it names the chosen option, compare it with the row's: `choice == option`.",
+      fields = list(column = name)
+    )
+  }
+  check_complete(response, name, function(row) describe_first_set(sets, row))
+  values <- as.double(response)
+  if (!all_within(values, 0, Inf)) {
+    abort_sets(name, "is negative", which(values < 0), sets)
+  }
+  totals <- set_sums(values, sets)
+  if (!all_within(totals, smallest, Inf)) {
+    abort_sets(name, "has a set with no choice", which(totals[sets$of_row] == 0), sets)
+  }
+  check_single_choices(response, totals, name, sets, labelled)
+  list(values = values, totals = totals, kind = response_kind(response, totals, name, sets))
+}
+
+# With labelled options, a set of 0s and several 1s can be small counts.
+check_single_choices <- function(response, totals, name, sets, labelled) {
+  single <- function() is.logical(response) || (!labelled && all(response == 0 | response == 1))
+  if (max(totals) > 1 && single()) {
+    rows <- which(totals[sets$of_row] > 1 & response > 0)
+    abort_sets(name, "has two or more choices in a set", rows, sets, hint = merged_hint)
+  }
+}
+
+response_kind <- function(response, totals, name, sets) {
+  if (!is.double(response) || all(response == trunc(response))) {
+    return(if (max(totals) == 1) "trials" else "counts")
+  }
+  if (max(response) > 1) {
+    abort_sets(name, "is not a whole number", which(response != trunc(response)), sets, hint = paste(
+      "Give counts, or proportions that sum to 1 in each set."
+    ))
+  }
+  # Leaves room for proportions printed to two decimals.
+  off <- abs(totals - 1) > pmin(0.005 * sets$sizes, 0.05) + 1e-9
+  if (any(off)) {
+    abort_sets(name, "has proportions that do not sum to 1", which(off[sets$of_row]), sets, hint = merged_hint)
+  }
+  "proportions"
+}
+
+# Predictions need no response, but one that is there can still show that sets were merged.
+check_unused_response <- function(model, data, sets, labelled) {
+  response <- if (has_response(model, data)) evaluate_response(model, data)
+  if ((is.logical(response) || is.numeric(response)) && NCOL(response) == 1 && !anyNA(response)) {
+    check_single_choices(response, set_sums(response, sets), response_name(model), sets, labelled)
+  }
+  times <- if (!is.null(model$rt)) data[[model$rt]]
+  if (is.numeric(times) && !anyNA(times)) {
+    check_constant_in_sets(times, model$rt, sets)
+  }
+}
+
+# A time for each set.
+read_times <- function(name, data, sets, response) {
+  check_columns(name, data)
+  times <- check_complete(data[[name]], name, function(row) describe_first_set(sets, row))
+  times <- numeric_column(times, name)
+  if (!all_within(times, smallest, Inf)) {
+    abort_sets(name, "is not positive", which(times < smallest), sets)
+  }
+  check_constant_in_sets(times, name, sets)
+  if (response$kind != "trials") {
+    rows <- which(response$totals[sets$of_row] != 1 | !response$values %in% 0:1)
+    abort_sets(name, "needs single trials, but a set has more than one choice", rows, sets, hint = merged_hint)
+  }
+  times[sets$first_row]
+}
+
+warn_if_milliseconds <- function(times, name) {
+  if (length(times) > 0 && mean(times > 100) > 0.5) {
+    warn(
+      "milliseconds", "The times in ", code(name), " look like milliseconds: their median is ",
+      format(stats::median(times), digits = 4), ".",
+      hint = "Models expect seconds. Divide the times by 1000 if they are milliseconds."
+    )
+  }
+}

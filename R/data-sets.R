@@ -1,0 +1,115 @@
+# Finds the choice sets in long data. The core needs each group's sets, and each set's rows, to be
+# adjacent: `order` sorts the rows so, and is NULL if they already are.
+
+# `keys` are the columns that identify a set, and `by` those that identify a group.
+find_sets <- function(keys, by = list()) {
+  keys <- vctrs::new_data_frame(c(by, keys[setdiff(names(keys), names(by))]))
+  set <- as.vector(vctrs::vec_group_id(keys))
+  first <- vctrs::vec_unique_loc(set)
+  groups <- NULL
+  group <- rep(1L, length(first))
+  if (length(by) > 0) {
+    of_sets <- vctrs::vec_slice(keys[names(by)], first)
+    groups <- sorted_keys(of_sets)
+    group <- vctrs::vec_match(of_sets, groups)
+    by_group <- order(group, method = "radix")
+    set <- match(seq_along(first), by_group)[set]
+    first <- first[by_group]
+  }
+  sizes <- tabulate(set, length(first))
+  list(
+    keys = keys,
+    of_row = set,
+    first_row = first,
+    sizes = sizes,
+    starts = c(0L, cumsum(sizes)),
+    order = if (is.unsorted(set)) order(set, method = "radix"),
+    groups = groups,
+    group_starts = c(0L, cumsum(tabulate(group)))
+  )
+}
+
+# Numbers sort by value, factors by level and text by code point, whatever the locale.
+sorted_keys <- function(keys) {
+  keys <- vctrs::vec_unique(keys)
+  vctrs::vec_slice(keys, do.call(order, c(unname(as.list(keys)), method = "radix")))
+}
+
+in_core_order <- function(x, sets) {
+  if (is.null(sets$order)) x else x[sets$order]
+}
+
+in_data_order <- function(x, sets) {
+  if (!is.null(sets$order)) {
+    x[sets$order] <- x
+  }
+  x
+}
+
+group_of_sets <- function(sets) {
+  rep.int(seq_len(length(sets$group_starts) - 1), diff(sets$group_starts))
+}
+
+# `x` is in the data's order.
+set_sums <- function(x, sets) {
+  rust_run_sums(as.double(in_core_order(x, sets)), sets$starts)
+}
+
+# `x` has a value for each set.
+group_sums <- function(x, sets) {
+  rust_run_sums(as.double(x), sets$group_starts)
+}
+
+describe_first_set <- function(sets, row) {
+  paste0("The first is in the set with ", describe_keys(vctrs::vec_slice(sets$keys, row)), ".")
+}
+
+abort_sets <- function(column, problem, rows, sets, hint = NULL) {
+  abort_rows(column, problem, rows, hint = c(describe_first_set(sets, min(rows)), hint))
+}
+
+merged_hint <- paste(
+  "If different sets share these values, add the variable that tells them apart after the bar,",
+  "as in `| subject + trial`."
+)
+
+varies_within_sets <- function(x, sets) {
+  x != x[sets$first_row][sets$of_row]
+}
+
+check_constant_in_sets <- function(x, name, sets, hint = NULL) {
+  differs <- varies_within_sets(x, sets)
+  if (any(differs)) {
+    abort_sets(name, "varies within a set", which(differs), sets, hint = c(hint, merged_hint))
+  }
+}
+
+check_set_sizes <- function(sets) {
+  name <- paste(names(sets$keys), collapse = " + ")
+  if (min(sets$sizes) < 2) {
+    abort_sets(name, "identifies a set of one option", sets$first_row[sets$sizes < 2], sets, hint = paste(
+      "Data need a row for each option offered.", "`choices_from_wide()` converts data with a row for each trial."
+    ))
+  }
+  if (max(sets$sizes) > limits$options) {
+    row <- sets$first_row[which.max(sets$sizes)]
+    abort(
+      "limit", "The set with ", describe_keys(vctrs::vec_slice(sets$keys, row)), " has ",
+      big_number(max(sets$sizes)), " options, and the limit is ", limits$options, ".",
+      hint = merged_hint
+    )
+  }
+}
+
+check_distinct_options <- function(labels, name, sets) {
+  label <- vctrs::vec_group_id(labels)
+  if (rust_runs_repeat(in_core_order(label, sets), sets$starts)) {
+    rows <- which(duplicated(as.double(sets$of_row) * attr(label, "n") + label))
+    abort_sets(name, "names an option twice in a set", rows, sets, hint = merged_hint)
+  }
+}
+
+describe_sets <- function(sizes) {
+  range <- unique(range(sizes))
+  paste0(count_of(length(sizes), "set"), " of ", paste(range, collapse = " to "), " options")
+}

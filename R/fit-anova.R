@@ -1,0 +1,110 @@
+#' Test nested fits
+#'
+#' Tests each fit against the next larger one: by the likelihood ratio, or for least squares by the
+#' F ratio. A fit with `by` counts as one model of all its groups, so it can be tested against the
+#' pooled fit.
+#'
+#' The test holds only if the smaller model is a special case of the larger. It is conservative if
+#' the smaller fixes a parameter on a bound of the larger, such as `t0 = 0`. There is a warning for
+#' that, and where the models do not look nested.
+#'
+#' @param object,... Two or more fits of one model family to the same data, by the same method.
+#' @return A table of class `anova`, with a row for each fit, from the fewest coefficients up.
+#' @examples
+#' combined <- subset(trueblood_inference, experiment == "combined")
+#' unbiased <- fit(mlba_model(n ~ I(p / 10) + I(q / 10) | set), combined, seed = 1)
+#' biased <- update(unbiased, beta ~ 1)
+#' anova(unbiased, biased)
+#' @export
+anova.cogchoice_fit <- function(object, ...) {
+  fits <- list(object, ...)
+  if (length(fits) < 2 || !all(vapply(fits, inherits, NA, "cogchoice_fit"))) {
+    abort("argument", "`anova()` takes two or more fits, and nothing else.")
+  }
+  names(fits) <- fit_names(as.list(substitute(list(object, ...)))[-1])
+  check_same_data(fits)
+  total <- function(column) vapply(fits, function(fit) sum(fit$statistics[[column]]), 0)
+  fits <- fits[order(total("npar"))]
+  for (i in seq_along(fits)[-1]) {
+    check_nested(fits[[i - 1]], fits[[i]], code(names(fits)[i - 1:0]))
+  }
+  gain <- c(NA, pmax(-2 * diff(total("loss")), 0))
+  df <- c(NA, diff(total("npar")))
+  table <- if (object$search$method == "ml") {
+    list(
+      npar = total("npar"), logLik = total("logLik"), AIC = total("AIC"), BIC = vapply(fits, stats::BIC, 0),
+      Chisq = gain, Df = df, `Pr(>Chisq)` = stats::pchisq(gain, df, lower.tail = FALSE)
+    )
+  } else {
+    residual_df <- ifelse(total("df") > 0, total("df"), NA)
+    ratio <- (gain / df) / (2 * total("loss") / residual_df)
+    list(
+      npar = total("npar"), Res.Df = total("df"), RSS = 2 * total("loss"), Df = df,
+      `F` = ratio, `Pr(>F)` = stats::pf(ratio, df, residual_df, lower.tail = FALSE)
+    )
+  }
+  table <- data.frame(table, row.names = names(fits), check.names = FALSE)
+  structure(table, heading = "Tests of nested fits\n", class = c("anova", "data.frame"))
+}
+
+fit_names <- function(expressions) {
+  name <- function(expression, given, position) {
+    if (nzchar(given)) given else if (is.symbol(expression)) as.character(expression) else paste("fit", position)
+  }
+  make.unique(unlist(Map(name, expressions, rlang::names2(expressions), seq_along(expressions))))
+}
+
+check_same_data <- function(fits) {
+  observations <- lapply(fits, function(fit) {
+    prepared <- prepare_fit(fit)
+    sets <- prepared$sets
+    list(
+      method = fit$search$method,
+      timed = !is.null(prepared$times),
+      data = list(prepared$response$values, sets$first_row[sets$of_row], prepared$times[sets$of_row])
+    )
+  })
+  differs <- function(field) length(unique(lapply(observations, `[[`, field))) > 1
+  if (differs("method")) {
+    abort("method", "Fits by least squares and by maximum likelihood cannot be compared.")
+  }
+  if (differs("timed")) {
+    abort("method", "A fit to choices cannot be compared with a fit to choices and times.")
+  }
+  if (differs("data")) {
+    abort("data", "The fits must be to the same responses, with the same sets and in the same order.")
+  }
+}
+
+check_nested <- function(smaller, larger, names) {
+  total <- function(fit, column) sum(fit$statistics[[column]])
+  same <- function(field) identical(smaller$model[[field]], larger$model[[field]])
+  if (!same("family") || !same("settings") || total(smaller, "npar") == total(larger, "npar")) {
+    abort(
+      "method", names[1], " and ", names[2], " are not nested: they are different models, or equally large.",
+      hint = "Compare them with `AIC()` or `BIC()`."
+    )
+  }
+  doubt <- function(...) warn("comparison", ...)
+  held <- smaller$model$parameters$value
+  wider <- larger$model$parameters[match(smaller$model$parameters$name, larger$model$parameters$name), ]
+  lost <- !is.na(wider$value) & (is.na(held) | held != wider$value)
+  on_bound <- is.na(wider$value) & (held == wider$lower | held == wider$upper)
+  if (any(lost) || length(setdiff(varying_predictors(smaller), varying_predictors(larger))) > 0) {
+    doubt(names[1], " does not look like a special case of ", names[2], ", so the test may not hold.")
+  } else if (isTRUE(total(larger, "loss") > total(smaller, "loss") * (1 + 1e-8 * sign(total(smaller, "loss"))) + 1e-6)) {
+    doubt(names[2], " fits worse than ", names[1], ".", hint = "Fit it again with more `starts`.")
+  }
+  if (any(on_bound, na.rm = TRUE)) {
+    doubt(names[1], " fixes ", enumerate(code(wider$name[which(on_bound)])), " on a bound, so the test is conservative.")
+  }
+  if (any(larger$unidentified, smaller$unidentified) || !all(larger$statistics$converged, smaller$statistics$converged)) {
+    doubt("A fit did not converge or is not identified, so the test may not hold.")
+  }
+}
+
+# The parameters that vary, whether by a formula or by group.
+varying_predictors <- function(fit) {
+  parameters <- fit$model$parameters
+  if (is.null(fit$groups)) names(fit$model$formulas) else parameters$name[is.na(parameters$value)]
+}

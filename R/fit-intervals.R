@@ -1,0 +1,123 @@
+#' Confidence intervals
+#'
+#' Intervals for a fit's free coefficients. The default ones stay inside each parameter's range.
+#'
+#' * `"link"` builds a normal interval on the scale of the parameter's link and transforms it back.
+#'   For an estimate on a bound, where that fails, it gives the profile interval.
+#' * `"profile"` moves one coefficient and refits the others until the likelihood-ratio test (for
+#'   least squares, the F test) rejects. It is slower, and better where the likelihood is skewed. An
+#'   end that is never rejected is the end of the range.
+#' * `"wald"` is the estimate plus and minus a multiple of its standard error, and can leave the
+#'   range.
+#'
+#' Coefficients that are not identified have `NA`, except in a profile.
+#'
+#' @param object A fit.
+#' @param parm Character or numeric vector: names or positions of coefficients. All by default.
+#' @param level Number between 0 and 1: the confidence level.
+#' @param type String: `"link"`, `"profile"` or `"wald"`.
+#' @param ... Must be empty.
+#' @return A matrix with a row for each coefficient. With `by`, a data frame with the `by` columns,
+#'   `term`, `conf.low` and `conf.high`.
+#' @examples
+#' combined <- subset(trueblood_inference, experiment == "combined")
+#' f <- fit(mlba_model(n ~ I(p / 10) + I(q / 10) | set), combined, seed = 1)
+#' confint(f)
+#' confint(f, "I0", type = "profile")
+#' @export
+confint.cogchoice_fit <- function(object, parm, level = 0.95, type = "link", ...) {
+  check_no_dots(...)
+  table <- estimate_table(object)
+  if (!missing(parm)) {
+    terms <- select_terms(parm, object$coefficients$name[object$coefficients$free])
+    table <- table[table$term %in% terms, ]
+    table <- table[order(table$group, match(table$term, terms)), ]
+  }
+  ends <- intervals(object, table, check_level(level, "level"), type)
+  if (!is.null(object$groups)) {
+    return(with_groups(object, table$group, c(table["term"], ends)))
+  }
+  percent <- paste(format(50 + c(-50, 50) * level, trim = TRUE, scientific = FALSE, digits = 4), "%")
+  matrix(unlist(ends), ncol = 2, dimnames = list(table$term, percent))
+}
+
+select_terms <- function(parm, names) {
+  if (is.numeric(parm) && all(parm %in% seq_along(names))) {
+    return(names[parm])
+  }
+  if (!is.character(parm) || !all(parm %in% names)) {
+    abort(
+      "parameter", "`parm` must name or number free coefficients, unlike ", describe_value(setdiff(parm, names)[1]), ".",
+      hint = paste0("They are ", enumerate(code(names), 20), ".")
+    )
+  }
+  parm
+}
+
+# A row for each group's free coefficients.
+estimate_table <- function(fit) {
+  free <- which(fit$coefficients$free)
+  group <- rep(seq_len(nrow(fit$estimates)), each = length(free))
+  column <- rep(free, nrow(fit$estimates))
+  cell <- cbind(group, column)
+  vctrs::new_data_frame(list(
+    group = group,
+    column = column,
+    term = fit$coefficients$name[column],
+    estimate = fit$estimates[cell],
+    std.error = sqrt(fit$covariance[cbind(column, column, group)]),
+    on_bound = fit$on_bound[cell],
+    identified = !fit$unidentified[cell] & !is.na(fit$estimates[cell])
+  ))
+}
+
+intervals <- function(fit, table, level, type) {
+  check_one_of(type, "type", c("link", "profile", "wald"))
+  df <- if (fit$search$method == "ls") fit$statistics$df else rep(Inf, nrow(fit$statistics))
+  critical <- stats::qt((1 + level) / 2, ifelse(df > 0, df, NA))
+  margin <- critical[table$group] * table$std.error
+  if (type == "wald") {
+    return(list(conf.low = table$estimate - margin, conf.high = table$estimate + margin))
+  }
+  ends <- link_intervals(fit, table, margin)
+  profiled <- if (type == "profile") !is.na(table$estimate) else table$on_bound & table$identified
+  profiled <- which(profiled & !is.na(critical[table$group]))
+  if (length(profiled) > 0) {
+    profile <- profile_intervals(fit, table[profiled, ], critical)
+    ends$conf.low[profiled] <- profile$lower
+    ends$conf.high[profiled] <- profile$upper
+  }
+  ends
+}
+
+link_intervals <- function(fit, table, margin) {
+  coefficients <- fit$coefficients[table$column, ]
+  parameters <- fit$model$parameters[match(coefficients$parameter, fit$model$parameters$name), ]
+  lower <- ifelse(coefficients$linked, -Inf, parameters$link_lower)
+  upper <- ifelse(coefficients$linked, Inf, parameters$link_upper)
+  end <- function(side) {
+    moved <- rust_move_on_link(table$estimate, side * margin, as.double(lower), as.double(upper))
+    cell <- cbind(table$group, table$column)
+    ifelse(is.na(moved), NA_real_, pmin(pmax(moved, fit$lower[cell]), fit$upper[cell]))
+  }
+  list(conf.low = end(-1), conf.high = end(1))
+}
+
+profile_intervals <- function(fit, table, critical) {
+  prepared <- prepare_fit(fit)
+  method <- fit$search$method
+  rise <- fit$statistics$dispersion * critical^2 / 2
+  profile <- evaluate_study(
+    rust_profile, prepared, prepared$estimates,
+    list(method = method, rise = rise, group = table$group, coefficient = table$column),
+    label = "Profiling", brief = FALSE, study = fitting_study(prepared, method)
+  )
+  better <- profile$improvement > 0.01 * fit$statistics$dispersion[table$group]
+  if (any(better)) {
+    warn(
+      "convergence", "Profiling ", enumerate(code(unique(table$term[better]))), " found a better fit.",
+      hint = "Fit again with more `starts` before you use these intervals."
+    )
+  }
+  profile
+}

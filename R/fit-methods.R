@@ -1,0 +1,99 @@
+#' Methods for a fit
+#'
+#' The usual generics, for the result of [fit()][fit.cogchoice_model()].
+#'
+#' @param object,x A fit.
+#' @param type String: `"response"` for the observed minus the predicted proportion, or `"pearson"`
+#'   for the observed minus the expected count, over the root of the expected count.
+#' @param ... Must be empty.
+#' @return
+#' * `coef()`: the free coefficients, named as [cogchoice-parameters] describes. With `by`, a matrix
+#'   with a row for each group, in which a cell that a group never met is `NA`.
+#' * `vcov()`: the inverse of the observed information; with `by`, a list of those. For least
+#'   squares it is that of [nls()] on `df` degrees of freedom, as if all proportions had one variance.
+#'   Coefficients on a bound or not identified have `NA`.
+#' * `logLik()`: the log-likelihood without multinomial coefficients, summed over groups. [AIC()]
+#'   and [BIC()] build on it. A least-squares fit has none.
+#' * `nobs()`: the number of choices, or `NA` for proportions.
+#' * `fitted()` and `residuals()`: a number for each row of the data.
+#' * `formula()`: the model's main formula.
+#' @seealso [confint()][confint.cogchoice_fit()], [summary()][summary.cogchoice_fit()],
+#'   [tidy()][tidy.cogchoice_fit()], [anova()][anova.cogchoice_fit()],
+#'   [predict()][predict.cogchoice_fit()], [simulate()][simulate.cogchoice_fit()],
+#'   [update()][update.cogchoice_fit()], [plot()][plot.cogchoice_fit()].
+#' @examples
+#' combined <- subset(trueblood_inference, experiment == "combined")
+#' f <- fit(mlba_model(n ~ I(p / 10) + I(q / 10) | set), combined, seed = 1)
+#' coef(f)
+#' sqrt(diag(vcov(f)))
+#' AIC(f)
+#' @name cogchoice-fit
+NULL
+
+#' @rdname cogchoice-fit
+#' @export
+coef.cogchoice_fit <- function(object, ...) {
+  check_no_dots(...)
+  free <- object$estimates[, object$coefficients$free, drop = FALSE]
+  if (is.null(object$groups)) stats::setNames(as.vector(free), colnames(free)) else free
+}
+
+#' @rdname cogchoice-fit
+#' @export
+vcov.cogchoice_fit <- function(object, ...) {
+  check_no_dots(...)
+  free <- object$coefficients$free
+  matrices <- asplit(object$covariance[free, free, , drop = FALSE], 3)
+  if (is.null(object$groups)) matrices[[1]] else stats::setNames(c(matrices), rownames(object$estimates))
+}
+
+#' @rdname cogchoice-fit
+#' @export
+logLik.cogchoice_fit <- function(object, ...) {
+  check_no_dots(...)
+  if (object$search$method == "ls") {
+    abort(
+      "method", "A least-squares fit has no maximised likelihood.",
+      hint = "Fit with `method = \"ml\"`, or evaluate `logLik(model, data = data, params = coef(fit))`."
+    )
+  }
+  new_log_lik(sum(object$statistics$logLik), sum(object$statistics$npar), nobs(object))
+}
+
+new_log_lik <- function(value, df, nobs) {
+  structure(value, df = df, nobs = nobs, class = "logLik")
+}
+
+#' @rdname cogchoice-fit
+#' @export
+nobs.cogchoice_fit <- function(object, ...) {
+  sum(object$statistics$nobs)
+}
+
+#' @rdname cogchoice-fit
+#' @export
+fitted.cogchoice_fit <- function(object, ...) {
+  check_no_dots(...)
+  predict(object)
+}
+
+#' @rdname cogchoice-fit
+#' @export
+residuals.cogchoice_fit <- function(object, type = "response", ...) {
+  check_no_dots(...)
+  check_one_of(type, "type", c("response", "pearson"))
+  prepared <- prepare_fit(object)
+  predicted <- row_probabilities(prepared, prepared$estimates)
+  difference <- observed_proportions(prepared) - predicted
+  if (type == "response") {
+    return(difference)
+  }
+  check_has_counts(prepared, "A Pearson residual")
+  ifelse(difference == 0, 0, difference * sqrt(prepared$response$totals[prepared$sets$of_row] / predicted))
+}
+
+#' @rdname cogchoice-fit
+#' @export
+formula.cogchoice_fit <- function(x, ...) {
+  stats::formula(x$model)
+}

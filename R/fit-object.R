@@ -1,0 +1,127 @@
+# A fit holds a row for each group (one, without `by`) and a column for each coefficient, fixed
+# ones included. It keeps the data and their encoding, from which methods prepare them again.
+
+new_fit <- function(prepared, data, search, result) {
+  table <- prepared$coefficients
+  groups <- prepared$sets$groups
+  by_group <- function(x, columns = table$name) {
+    matrix(x, nrow = length(result$loss), byrow = TRUE, dimnames = list(group_labels(groups), columns))
+  }
+  failed <- !is.finite(result$loss)
+  check_some_fitted(failed)
+  estimates <- by_group(ifelse(is.nan(result$coefficients), NA, result$coefficients))
+  estimates[failed, table$free] <- NA
+  npar <- rowSums(!is.na(estimates[, table$free, drop = FALSE]))
+  statistics <- fit_statistics(prepared, estimates, npar, ifelse(failed, NA, result$loss), search$method)
+  statistics$converged <- result$converged
+
+  covariance <- array(result$covariance, c(nrow(table), nrow(table), length(failed)), list(table$name, table$name, NULL))
+  covariance <- covariance * rep(statistics$dispersion, each = nrow(table)^2)
+  covariance[is.nan(covariance)] <- NA
+  structure(
+    list(
+      model = prepared$model,
+      data = data,
+      search = search,
+      encoding = prepared$encoding,
+      groups = groups,
+      kind = prepared$response$kind,
+      sets = describe_sets(prepared$sets$sizes),
+      coefficients = table,
+      estimates = estimates,
+      covariance = covariance,
+      lower = by_group(result$lower),
+      upper = by_group(result$upper),
+      on_bound = by_group(result$on_bound),
+      unidentified = by_group(result$unidentified),
+      statistics = statistics,
+      starts = array(result$starts, c(nrow(table), search$starts, length(failed)), list(table$name, NULL, NULL)),
+      start_losses = by_group(result$start_losses, NULL),
+      format_version = format_version
+    ),
+    class = "cogchoice_fit"
+  )
+}
+
+group_labels <- function(groups) {
+  if (!is.null(groups)) do.call(paste, c(unname(lapply(groups, as_label)), sep = ", "))
+}
+
+check_some_fitted <- function(failed) {
+  if (all(failed)) {
+    abort(
+      "numerical", "The data are impossible at every start, or the parameters cannot keep their order.",
+      hint = "Check `fixed`, `bounds` and the scale of the data, or give `start`."
+    )
+  }
+}
+
+# `loss` is minus the log-likelihood, or half the squared error.
+fit_statistics <- function(prepared, estimates, npar, loss, method) {
+  sets <- prepared$sets
+  kind <- prepared$response$kind
+  nobs <- if (kind == "proportions") NA_real_ else group_sums(prepared$response$totals, sets)
+  log_lik <- if (method == "ml") -loss else NA_real_
+  statistics <- list(
+    loss = loss, npar = unname(npar), logLik = log_lik,
+    AIC = -2 * log_lik + 2 * unname(npar), BIC = -2 * log_lik + log(nobs) * unname(npar), nobs = nobs, dispersion = 1
+  )
+  if (kind != "trials") {
+    statistics <- c(statistics, set_statistics(prepared, estimates, unname(npar), log_lik, method))
+  }
+  if (method == "ls") {
+    statistics$dispersion <- ifelse(statistics$df > 0, 2 * loss / statistics$df, NA)
+  }
+  vctrs::new_data_frame(do.call(vctrs::vec_recycle_common, statistics))
+}
+
+# The measures of fit that compare each set's observed and predicted proportions.
+set_statistics <- function(prepared, estimates, npar, log_lik, method) {
+  sets <- prepared$sets
+  total <- function(x) group_sums(set_sums(x, sets), sets)
+  observed <- observed_proportions(prepared)
+  rows <- group_sums(sets$sizes, sets)
+  error <- total((observed - row_probabilities(prepared, estimates))^2)
+  spread <- total((observed - (total(observed) / rows)[group_of_sets(sets)[sets$of_row]])^2)
+  df <- rows - diff(sets$group_starts) - npar
+  measures <- list(df = df, mse = error / rows, r.squared = ifelse(spread > 0, 1 - error / spread, NA))
+  if (method == "ls") {
+    return(measures)
+  }
+  g2 <- pmax(2 * (total(ifelse(observed > 0, prepared$response$values * log(observed), 0)) - log_lik), 0)
+  p_value <- ifelse(df > 0, stats::pchisq(g2, pmax(df, 1), lower.tail = FALSE), NA_real_)
+  c(list(G2 = g2, df = df, p.value = p_value), measures[-1])
+}
+
+# The fit's own data, or new data in its encoding, with the row of estimates for each group there.
+prepare_fit <- function(fit, data = NULL, observed = TRUE) {
+  model <- fit$model
+  prepared <- prepare(model, if (is.null(data)) fit$data else check_data(data), fit$search$by, observed, fit$encoding)
+  row <- 1
+  if (!is.null(fit$groups)) {
+    as_labels <- function(groups) vctrs::new_data_frame(lapply(groups, as_label))
+    row <- vctrs::vec_match(as_labels(prepared$sets$groups), as_labels(fit$groups))
+    if (anyNA(row)) {
+      unseen <- describe_keys(vctrs::vec_slice(prepared$sets$groups, is.na(row)))
+      abort("data", "The fit has no group with ", enumerate(unseen, last = "or"), ".")
+    }
+  }
+  prepared$estimates <- fit$estimates[row, , drop = FALSE]
+  prepared
+}
+
+# With `by`, a group has no estimate for a cell that it never met, or if its fit failed.
+check_estimated <- function(prepared) {
+  group <- function() group_of_sets(prepared$sets)[prepared$sets$of_row]
+  table <- prepared$coefficients
+  for (j in which(colSums(is.na(prepared$estimates)) > 0)) {
+    design <- prepared$designs[[table$parameter[j]]]
+    column <- match(table$name[j], design$names)
+    used <- if (table$linked[j]) design$design[design$cell, column] != 0 else (design[["cell"]] %||% 1) == column
+    rows <- which(used & is.na(prepared$estimates[group(), j]))
+    if (length(rows) > 0) {
+      abort("data", "The fit has no estimate of ", code(table$name[j]), " for the group of ", describe_rows(rows), ".")
+    }
+  }
+  prepared
+}

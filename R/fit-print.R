@@ -1,0 +1,105 @@
+#' Print and summarise a fit
+#'
+#' Both show the model, its sets, the estimates, the measures of fit and the diagnostics of
+#' [fit()][fit.cogchoice_model()]. `summary()` adds intervals. With `by`, both show the quartiles of
+#' the estimates over groups, and `summary()` adds the fit of each group.
+#'
+#' @param object,x A fit.
+#' @param level Number between 0 and 1: the confidence level.
+#' @param digits Whole number of significant digits.
+#' @param ... Must be empty in `summary()`.
+#' @return `summary()` returns a list, with the tables of [tidy()][tidy.cogchoice_fit()] and
+#'   [glance()][glance.cogchoice_fit()] as `coefficients` and `statistics`.
+#' @examples
+#' combined <- subset(trueblood_inference, experiment == "combined")
+#' summary(fit(mlba_model(n ~ I(p / 10) + I(q / 10) | set), combined, seed = 1))
+#' @export
+summary.cogchoice_fit <- function(object, level = 0.95, ...) {
+  check_no_dots(...)
+  coefficients <- tidy(object, conf.int = is.null(object$groups), conf.level = check_level(level, "level"))
+  structure(
+    list(fit = object, level = level, coefficients = coefficients, statistics = glance(object)),
+    class = "cogchoice_summary"
+  )
+}
+
+#' @rdname summary.cogchoice_fit
+#' @export
+print.cogchoice_fit <- function(x, digits = 4, ...) {
+  print_fit(x, tidy(x), check_whole(digits, "digits", upper = 17))
+  invisible(x)
+}
+
+#' @export
+print.cogchoice_summary <- function(x, digits = 4, ...) {
+  coefficients <- x$coefficients
+  ends <- match(c("conf.low", "conf.high"), names(coefficients), 0)
+  names(coefficients)[ends] <- paste(50 + c(-50, 50) * x$level, "%")[ends > 0]
+  print_fit(x$fit, coefficients, check_whole(digits, "digits", upper = 17))
+  if (!is.null(x$fit$groups)) {
+    writeLines("")
+    shown <- Filter(function(column) !all(is.na(column)), as.data.frame(x$statistics))
+    print(shown, digits = digits, row.names = FALSE)
+  }
+  invisible(x)
+}
+
+print_fit <- function(fit, coefficients, digits) {
+  writeLines(c(describe_model(fit$model), describe_fitting(fit), ""))
+  if (nrow(coefficients) > 0) {
+    numbers <- if (is.null(fit$groups)) Filter(is.double, as.list(coefficients)) else estimate_quartiles(fit)
+    terms <- fit$coefficients$name[fit$coefficients$free]
+    print_table(c(list(term = terms), lapply(numbers, significant, digits)), right = names(numbers))
+  }
+  fixed <- fit$coefficients[!fit$coefficients$free, ]
+  linked <- fit$model$parameters[fit$model$parameters$name %in% fit$coefficients$parameter[fit$coefficients$linked], ]
+  writeLines(c(
+    if (nrow(fixed) > 0) paste("Fixed:", toString(paste(fixed$name, "=", as_label(fixed$value)))),
+    if (nrow(linked) > 0) paste("Links:", toString(paste(link_name(linked$link_lower, linked$link_upper), "for", linked$name))),
+    "",
+    describe_statistics(fit, digits),
+    diagnostic_notes(fit)
+  ))
+}
+
+significant <- function(x, digits) {
+  vapply(x, format, "", digits = digits)
+}
+
+estimate_quartiles <- function(fit) {
+  quartiles <- apply(coef(fit), 2, stats::quantile, na.rm = TRUE, names = FALSE)
+  stats::setNames(asplit(quartiles, 1), c("min", "25%", "median", "75%", "max"))
+}
+
+describe_fitting <- function(fit) {
+  paste0(
+    c(ml = "Maximum likelihood", ls = "Least squares")[[fit$search$method]], " on ",
+    if (fit$kind == "proportions") "the proportions" else count_of(nobs(fit), "choice"), " in ", fit$sets,
+    if (!is.null(fit$groups)) paste0(", by ", toString(names(fit$groups)), " (", count_of(nrow(fit$groups), "group"), ")")
+  )
+}
+
+describe_statistics <- function(fit, digits) {
+  statistics <- fit$statistics
+  decimals <- function(x) formatC(x, format = "f", digits = 2)
+  single <- is.null(fit$groups)
+  c(
+    if (fit$search$method == "ml") {
+      paste0(
+        if (single) "Log-likelihood " else "Summed log-likelihood ", decimals(sum(statistics$logLik)),
+        ", AIC ", decimals(stats::AIC(fit)), ", BIC ", decimals(stats::BIC(fit))
+      )
+    },
+    if (single && !is.null(statistics$G2)) {
+      paste0("G2 ", decimals(statistics$G2), " on ", statistics$df, " df, p ", describe_p(statistics$p.value))
+    },
+    if (!is.null(statistics$mse)) {
+      middle <- function(x) significant(stats::median(x, na.rm = TRUE), digits)
+      paste0(if (!single) "Median ", "MSE ", middle(statistics$mse), ", R2 ", middle(statistics$r.squared))
+    }
+  )
+}
+
+describe_p <- function(p) {
+  if (isTRUE(p < 0.001)) "< 0.001" else paste("=", format(p, digits = 2))
+}

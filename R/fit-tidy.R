@@ -1,0 +1,60 @@
+#' A fit as tidy tables
+#'
+#' @param x A fit.
+#' @param conf.int Logical: add intervals?
+#' @param conf.level Number between 0 and 1: their confidence level.
+#' @param conf.type String: their `type` in [confint()][confint.cogchoice_fit()].
+#' @inheritParams predict.cogchoice_model
+#' @return A tibble. With `by`, those of `tidy()` and `glance()` start with the `by` columns, and
+#'   follow their sorted values.
+#'
+#' * `tidy()` has a row for each free coefficient: `term`, `estimate`, `std.error`, optionally
+#'   `conf.low` and `conf.high`, and the diagnostics `on_bound` and `identified`.
+#' * `glance()` has a row for each group: `logLik`, `AIC` and `BIC` (`NA` for least squares),
+#'   `nobs`, `npar` and `converged`. Counts and proportions add `df` (the sets' free proportions
+#'   less `npar`), `mse` and `r.squared` (1 less the squared error over the proportions' sum of
+#'   squares). Counts fitted by maximum likelihood add `G2` and its `p.value`.
+#' * `augment()` has the data, with the predicted probability `.fitted` and, if there is a response,
+#'   the observed proportion less that, `.resid`.
+#' @examples
+#' model <- mlba_model(n ~ I(p / 10) + I(q / 10) | set)
+#' f <- fit(model, trueblood_inference, by = "experiment", seed = 1)
+#' tidy(f, conf.int = TRUE)
+#' glance(f)
+#' augment(f)
+#' @export
+tidy.cogchoice_fit <- function(x, conf.int = FALSE, conf.level = 0.95, conf.type = "link", ...) {
+  check_no_dots(...)
+  table <- estimate_table(x)
+  ends <- if (check_flag(conf.int, "conf.int")) intervals(x, table, check_level(conf.level, "conf.level"), conf.type)
+  with_groups(x, table$group, c(table[c("term", "estimate", "std.error")], ends, table[c("on_bound", "identified")]))
+}
+
+#' @rdname tidy.cogchoice_fit
+#' @export
+glance.cogchoice_fit <- function(x, ...) {
+  check_no_dots(...)
+  columns <- c("logLik", "AIC", "BIC", "nobs", "npar", "converged", "G2", "df", "p.value", "mse", "r.squared")
+  with_groups(x, seq_len(nrow(x$statistics)), x$statistics[intersect(columns, names(x$statistics))])
+}
+
+#' @rdname tidy.cogchoice_fit
+#' @export
+augment.cogchoice_fit <- function(x, data = newdata, ..., newdata = NULL) {
+  check_no_dots(...)
+  data <- if (is.null(data)) x$data else check_data(data)
+  observed <- has_response(x$model, data) && !all(is.na(evaluate_response(x$model, data)))
+  x$model$rt <- NULL
+  prepared <- check_estimated(prepare_fit(x, data, observed))
+  data$.fitted <- row_probabilities(prepared, prepared$estimates)
+  data$.resid <- if (observed) observed_proportions(prepared) - data$.fitted
+  tibble::as_tibble(data, .name_repair = "minimal")
+}
+
+# A `by` column that shares a name with one of ours gives way, so that ours keep their names.
+with_groups <- function(fit, group, columns) {
+  keys <- lapply(fit$groups, vctrs::vec_slice, group)
+  clashing <- names(keys) %in% names(columns)
+  names(keys)[clashing] <- paste0("by_", names(keys)[clashing])
+  tibble::new_tibble(c(keys, as.list(columns)), nrow = length(group))
+}

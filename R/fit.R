@@ -1,0 +1,134 @@
+#' Fit a model
+#'
+#' Estimates a model's free parameters from several starting points, within their ranges.
+#'
+#' The first start is the centre of ranges that suit the data's scale, and the next are spread over
+#' those ranges. The last six (at most half) move the least determined parameters of the best fit so
+#' far a long way down and up. Each start is followed to a minimum by sequential quadratic
+#' programming with exact gradients, and the best is refined. Printing the fit shows how many starts
+#' reached the best value: if only one did, try more.
+#'
+#' @section Diagnostics:
+#' * **Not converged** (a warning): a further step would still improve the fit. Raise `iterations`
+#'   or `starts`, or fix a parameter.
+#' * **Not identified** (a warning): other values of these coefficients fit equally well. They have
+#'   no standard errors. Fix one of them, or add data that tell them apart.
+#' * **On a bound** (printed, since it is ordinary): the estimate is at an end of its range, or `b`
+#'   equals `A`. Standard errors take that as given, and [confint()][confint.cogchoice_fit()]
+#'   profiles such an estimate.
+#'
+#' [tidy()][tidy.cogchoice_fit()] and [glance()][glance.cogchoice_fit()] have these as columns.
+#'
+#' @param object A model, such as one from [mlba_model()].
+#' @param data A data frame with a row for each option offered. See [cogchoice-data].
+#' @param method String: `"ml"` for maximum likelihood, or `"ls"` for least squares on each set's
+#'   choice proportions, which needs counts or proportions.
+#' @param by Character vector of columns, or `NULL`. Each combination of their values is fitted by
+#'   itself, in parallel.
+#' @param ... Must be empty.
+#' @param starts Whole number of starting points.
+#' @param start Named numeric vector of values for the first start, or `NULL`.
+#' @param iterations Whole number: the most iterations of one run of the optimiser.
+#' @inheritParams lba
+#' @return A fit, which is plain R data and can be saved with [saveRDS()]. See [cogchoice-fit] for
+#'   its methods.
+#' @examples
+#' model <- mlba_model(n ~ I(p / 10) + I(q / 10) | set)
+#' fit(model, subset(trueblood_inference, experiment == "combined"), seed = 1)
+#'
+#' fits <- fit(model, trueblood_inference, method = "ls", by = "experiment", seed = 1)
+#' glance(fits)
+#' @export
+fit.cogchoice_model <- function(object, data, method = "ml", by = NULL, ..., starts = 14, start = NULL,
+                                iterations = 1000, seed = NULL) {
+  check_no_dots(...)
+  data <- check_data(data)
+  search <- list(
+    method = check_one_of(method, "method", c("ml", "ls")),
+    starts = check_whole(starts, "starts", upper = 10000),
+    iterations = check_whole(iterations, "iterations"),
+    seed = choose_seed(seed)
+  )
+  prepared <- prepare(object, data, check_names(by, "by"))
+  check_fittable(prepared, search)
+  warn_if_milliseconds(prepared$times, object$rt)
+  result <- call_core(
+    rust_fit, fitting_study(prepared, method), c(search, list(start = check_start(start, prepared))),
+    label = "Fitting"
+  )
+  fitted <- new_fit(prepared, data, c(search, list(by = by, start = start)), result)
+  report_problems(fitted)
+  fitted
+}
+
+fitting_study <- function(prepared, method) {
+  core_study(prepared, if (method == "ls") observed_proportions(prepared) else prepared$response$values)
+}
+
+observed_proportions <- function(prepared) {
+  response <- prepared$response
+  if (response$kind == "counts") response$values / response$totals[prepared$sets$of_row] else response$values
+}
+
+check_fittable <- function(prepared, search) {
+  if (search$method == "ml") {
+    check_has_counts(prepared, "Maximum likelihood")
+  } else if (prepared$response$kind == "trials") {
+    abort(
+      "method", "Least squares needs counts or proportions, but ", code(response_name(prepared$model)), " has single trials.",
+      hint = "Use `method = \"ml\"`, or sum the trials with `counts_from_trials()`."
+    )
+  }
+  table <- prepared$coefficients
+  for (name in names(prepared$designs)) {
+    aliased <- prepared$designs[[name]]$encoding$aliased
+    if (length(aliased) > 0 && all(table$free[table$parameter == name])) {
+      abort(
+        "formula", "In the formula for ", code(name), ", ", enumerate(code(aliased)),
+        " cannot be told from the other terms in these data.",
+        hint = "Remove the term that repeats the others."
+      )
+    }
+  }
+  check_time_allows(prepared)
+  stored <- (length(prepared$sets$group_starts) - 1) * nrow(table) * (nrow(table) + search$starts)
+  check_limit(stored, limits$values, "stored values (groups x coefficients x (coefficients + starts))")
+}
+
+check_has_counts <- function(prepared, what) {
+  if (prepared$response$kind == "proportions") {
+    abort(
+      "method", what, " needs counts or single trials, but ", code(response_name(prepared$model)), " has proportions.",
+      hint = "Give the counts, or fit with `method = \"ls\"`."
+    )
+  }
+}
+
+# A non-decision time held at or above a response time makes that trial impossible.
+check_time_allows <- function(prepared) {
+  table <- prepared$coefficients
+  for (name in prepared$model$parameters$name[prepared$model$parameters$below_time]) {
+    own <- table[table$parameter == name, ]
+    least <- ifelse(own$linked, -Inf, ifelse(own$free, own$lower, own$value))
+    cell <- if (!own$linked[1]) prepared$designs[[name]][["cell"]][prepared$sets$first_row]
+    early <- prepared$times <= least[cell %||% 1]
+    if (any(early)) {
+      abort_sets(
+        prepared$model$rt, paste("is not above the least value allowed for", code(name)),
+        which(early[prepared$sets$of_row]), prepared$sets,
+        hint = paste0("Lower ", code(name), ", or remove these trials.")
+      )
+    }
+  }
+}
+
+check_start <- function(start, prepared) {
+  table <- prepared$coefficients
+  values <- match_values(start, prepared, "start")
+  bad <- which(ifelse(table$free, values < table$lower | values > table$upper, values != table$value))[1]
+  if (!is.na(bad)) {
+    why <- if (table$free[bad]) "outside its bounds" else paste("but it is fixed at", table$value[bad])
+    abort("parameter", "`start` gives ", code(table$name[bad]), " the value ", values[bad], ", ", why, ".")
+  }
+  values
+}

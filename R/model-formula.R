@@ -1,0 +1,110 @@
+# The only place where formulas are taken apart.
+
+# `response ~ right | set + set`.
+split_formula <- function(formula) {
+  example <- "For example: `chosen ~ p + q | subject + trial`."
+  if (missing(formula) || !rlang::is_formula(formula, scoped = TRUE, lhs = TRUE)) {
+    abort("formula", "`formula` must be a formula with a response on its left side.", hint = example)
+  }
+  if (!has_bar(formula)) {
+    abort("formula", "`formula` needs a bar, followed by the variables that identify a set.", hint = example)
+  }
+  side <- function(index) rlang::new_formula(NULL, formula[[3]][[index]], environment(formula))
+  set <- simple_terms(side(3), "after the bar")
+  if (length(labels(set)) == 0) {
+    abort("formula", "`formula` has no variable after the bar.", hint = example)
+  }
+  list(response = formula[[2]], right = simple_terms(side(2), "before the bar"), set = set)
+}
+
+has_bar <- function(formula) {
+  rlang::is_call(formula[[length(formula)]], "|")
+}
+
+parse_terms <- function(formula) {
+  terms <- tryCatch(stats::terms(formula), error = function(error) {
+    abort(
+      "formula", "Cannot read ", code(deparse1(formula[[2]])), ": ", conditionMessage(error), ".",
+      hint = "Name each variable, and put arithmetic inside `I()`, as in `I(p / 10)`."
+    )
+  })
+  for (variable in term_variables(terms)) {
+    if (rlang::is_call(variable, c("|", "||"))) {
+      abort(
+        "formula", "Group effects such as ", code(deparse1(variable)), " are not available.",
+        hint = "Fit each group with `fit(by = )`, or give each its own value, as in `m ~ factor(subject)`."
+      )
+    }
+  }
+  if (!is.null(attr(terms, "offset"))) {
+    abort("formula", "`offset()` is not available in ", code(deparse1(formula[[2]])), ".")
+  }
+  terms
+}
+
+term_variables <- function(terms) {
+  as.list(attr(terms, "variables"))[-1]
+}
+
+# Variables joined by `+`. Any other operator would lose or merge a variable without a word.
+simple_terms <- function(formula, where) {
+  terms <- parse_terms(formula)
+  if (any(attr(terms, "order") > 1) || length(labels(terms)) != length(term_variables(terms)) ||
+    uses_operator(formula[[2]], c("^", "-"))) {
+    abort(
+      "formula", "Join the variables ", where, " with `+` only, unlike ", code(deparse1(formula[[2]])), ".",
+      hint = "Put arithmetic inside `I()`, as in `I(p / 10)`."
+    )
+  }
+  terms
+}
+
+uses_operator <- function(expression, operators) {
+  if (rlang::is_call(expression, c("+", "("))) {
+    return(any(vapply(as.list(expression)[-1], uses_operator, NA, operators)))
+  }
+  rlang::is_call(expression, operators)
+}
+
+# A one-sided formula for each name on the left of `formulas`: `m ~ x`, or `A + b ~ x` for two.
+parameter_formulas <- function(formulas) {
+  sides <- list()
+  for (formula in formulas) {
+    if (!rlang::is_formula(formula, scoped = TRUE, lhs = TRUE)) {
+      abort("formula", "Each argument in `...` must be a formula that names a parameter, as in `m ~ condition`.")
+    }
+    if (!all(setdiff(all.names(formula[[2]]), all.vars(formula[[2]])) == "+") || is.atomic(formula[[2]])) {
+      abort("formula", "The left side of ", code(deparse1(formula)), " must be a parameter's name.")
+    }
+    terms <- parse_terms(formula[-2])
+    if (length(labels(terms)) == 0 && attr(terms, "intercept") == 0) {
+      abort("formula", code(deparse1(formula)), " has no terms.", hint = "Use `fixed` to fix a parameter.")
+    }
+    sides <- c(sides, rlang::rep_named(all.vars(formula[[2]]), list(formula[-2])))
+  }
+  if (anyDuplicated(names(sides))) {
+    abort("formula", code(names(sides)[anyDuplicated(names(sides))]), " has two formulas.")
+  }
+  sides
+}
+
+is_constant_formula <- function(formula) {
+  length(labels(stats::terms(formula))) == 0
+}
+
+cross_formulas <- function(first, second) {
+  if (is_constant_formula(second)) {
+    return(first)
+  }
+  rlang::new_formula(NULL, call("*", first[[2]], call("(", second[[2]])), environment(second))
+}
+
+# A constructor's `...`, in which a named value can only be a misspelt argument.
+collect_formulas <- function(...) {
+  formulas <- rlang::list2(...)
+  named <- setdiff(names(formulas), "")
+  if (length(named) > 0) {
+    abort_unknown_argument(named[1], names(formals(sys.function(sys.parent()))))
+  }
+  unname(formulas)
+}

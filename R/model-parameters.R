@@ -1,0 +1,154 @@
+#' Free, fixed and varying parameters
+#'
+#' Every model constructor takes formulas, `fixed` and `bounds` for its parameters. Print a model
+#' to see its parameters, their ranges and their links.
+#'
+#' @section Formulas:
+#' * `beta ~ 1` frees a parameter that is fixed by default.
+#' * `b ~ deadline` or `b ~ deadline * block`, with factors, text or logicals alone, gives each
+#'   cell its own value. These are estimated and reported on the natural scale, as `b[short]` or
+#'   `b[short,2]`, and each can reach a bound.
+#' * Any other formula, such as `m ~ age` or `b ~ deadline + block`, is a regression on the scale of
+#'   the parameter's link, with coefficients such as `m:(Intercept)` and `m:age`. The link is the log
+#'   for a positive parameter and a rescaled probit for one with two bounds. A numeric predictor is
+#'   a slope: write `factor(x)` for cells.
+#' * `A + b ~ deadline` gives two parameters the same formula, and `. ~ deadline` gives it to every
+#'   free parameter without one of its own.
+#'
+#' Predictors must be constant within a set, except for parameters that belong to an option, such
+#' as the LBA's `v`, `A`, `b` and `s`.
+#'
+#' @section Fixed values:
+#' `fixed = c(I0 = 5)` fixes a parameter, and `fixed = c("s[TRUE]" = 1)` one coefficient of a
+#' formula.
+#'
+#' @section Bounds:
+#' `bounds = list(m = c(1, 200))` changes the range in which a parameter is estimated, and with it
+#' the link. The MLBA's default range for `m` holds for its constants and cells, while a regression
+#' on `m` has a plain log link.
+#'
+#' @examples
+#' mlba_model(chosen ~ p + q | trial, beta ~ 1, b ~ deadline, fixed = c(I0 = 5, "b[long]" = 2))
+#' @name cogchoice-parameters
+NULL
+
+# A parameter may take any value from `least` up, or only above it if `positive`. It is estimated
+# within `range`. A `value` fixes it by default. Users can name all of a `kin` at once.
+parameter <- function(name, meaning, value = NA, least = 0, positive = FALSE, range = c(least, Inf),
+                      by_option = FALSE, below_time = FALSE, kin = name) {
+  list(
+    name = name, meaning = meaning, value = as.double(value), least = least, positive = positive,
+    lower = range[1], upper = range[2], link_lower = least, link_upper = Inf,
+    by_option = by_option, below_time = below_time, kin = kin
+  )
+}
+
+# Applies a constructor's formulas, `fixed` and `bounds` to its declared parameters.
+specify_parameters <- function(declared, arguments, default_formulas) {
+  parameters <- vctrs::new_data_frame(do.call(Map, c(c, declared)))
+  formulas <- parameter_formulas(arguments$formulas)
+  fallback <- formulas[["."]]
+  formulas <- expand_kin(formulas[names(formulas) != "."], parameters, "A formula")
+
+  fixed <- check_named_numbers(arguments$fixed, "fixed")
+  is_coefficient <- names(fixed) != parameter_of(names(fixed))
+  check_values(fixed, parameters, "`fixed`")
+  whole <- expand_kin(fixed[!is_coefficient], parameters, "`fixed`")
+  both <- intersect(names(whole), names(formulas))
+  if (length(both) > 0) {
+    abort("parameter", code(both[1]), " is in `fixed` and also has a formula.", hint = "Remove one of the two.")
+  }
+  parameters$value[match(names(formulas), parameters$name)] <- NA
+  parameters$value[match(names(whole), parameters$name)] <- whole
+
+  for (name in setdiff(parameters$name[is.na(parameters$value)], names(formulas))) {
+    inherited <- Filter(Negate(is.null), list(default_formulas[[name]], fallback))
+    formulas[[name]] <- if (length(inherited) > 0) Reduce(cross_formulas, inherited)
+  }
+  list(
+    parameters = apply_bounds(parameters, arguments$bounds),
+    formulas = Filter(Negate(is_constant_formula), formulas),
+    fixed_coefficients = fixed[is_coefficient]
+  )
+}
+
+parameter_of <- function(coefficients) {
+  sub("(\\[|:).*", "", coefficients)
+}
+
+check_parameter_names <- function(names, parameters, source) {
+  unknown <- setdiff(names, c(parameters$name, parameters$kin))
+  if (length(unknown) > 0) {
+    abort(
+      "parameter", source, " names ", code(unknown[1]), ", which is not a parameter of this model.",
+      hint = c(
+        did_you_mean(unknown[1], parameters$name),
+        paste0("The parameters are ", enumerate(code(parameters$name), 20), ".")
+      )
+    )
+  }
+}
+
+# Repeats each element that names a kin for its members, unless they have their own.
+expand_kin <- function(x, parameters, source) {
+  check_parameter_names(names(x), parameters, source)
+  position <- match(parameters$name, names(x))
+  position[is.na(position)] <- match(parameters$kin, names(x))[is.na(position)]
+  stats::setNames(x[position[!is.na(position)]], parameters$name[!is.na(position)])
+}
+
+# Values of parameters, cells and regression coefficients; the last may be any finite number.
+check_values <- function(values, parameters, source) {
+  owners <- parameter_of(names(values))
+  check_parameter_names(owners, parameters, source)
+  owner <- parameters[ifelse(owners %in% parameters$name, match(owners, parameters$name), match(owners, parameters$kin)), ]
+  natural <- !startsWith(names(values), paste0(owners, ":"))
+  least <- ifelse(natural, owner$least, -Inf)
+  bad <- which(!is.finite(values) | values < least | (values == least & owner$positive))[1]
+  if (!is.na(bad)) {
+    abort(
+      "parameter", source, " gives ", code(names(values)[bad]), " the value ", values[bad], ", outside its range ",
+      describe_range(least[bad], Inf, owner$positive[bad]), "."
+    )
+  }
+}
+
+apply_bounds <- function(parameters, bounds) {
+  if (length(bounds) > 0 && !(is.list(bounds) && rlang::is_named(bounds))) {
+    abort_type("bounds", "a named list such as `list(m = c(1, 100))`", bounds)
+  }
+  check_distinct(names(bounds), "bounds")
+  bounds <- expand_kin(as.list(bounds), parameters, "`bounds`")
+  for (name in names(bounds)) {
+    row <- match(name, parameters$name)
+    range <- check_bound(bounds[[name]], parameters[row, ])
+    parameters[row, c("lower", "upper", "link_lower", "link_upper")] <- as.list(c(range, range))
+  }
+  parameters
+}
+
+check_bound <- function(range, parameter) {
+  name <- code(parameter$name)
+  if (!is.numeric(range) || length(range) != 2 || !isTRUE(range[1] < range[2])) {
+    abort("parameter", "The bounds of ", name, " must be two numbers, the lower one first.")
+  }
+  if (range[1] < parameter$least) {
+    abort("parameter", "The lower bound of ", name, " cannot be below ", parameter$least, ".")
+  }
+  if (!is.na(parameter$value)) {
+    abort(
+      "parameter", name, " has bounds, but is fixed at ", parameter$value, ".",
+      hint = paste0("Free it with ", code(paste(parameter$name, "~ 1")), ".")
+    )
+  }
+  as.double(range)
+}
+
+describe_range <- function(lower, upper, positive) {
+  opening <- ifelse(lower == -Inf | (positive & lower == 0), "(", "[")
+  paste0(opening, as_label(lower), ", ", as_label(upper), ifelse(upper == Inf, ")", "]"))
+}
+
+link_name <- function(lower, upper) {
+  c("identity", "log", "probit")[1 + is.finite(lower) + is.finite(upper)]
+}

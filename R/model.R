@@ -1,0 +1,99 @@
+# `arguments` are the constructor's own, kept so that `update()` can call it again. `parts` come
+# from `split_formula()`, and `parameters` from `parameter()`. Each of `orders` names a parameter
+# and one that it may not exceed. `settings` go to the family's type in the core.
+new_model <- function(family, title, arguments, parts, parameters, settings, orders = list(),
+                      default_formulas = list()) {
+  specified <- specify_parameters(parameters, arguments, default_formulas)
+  model <- structure(
+    list(
+      family = family,
+      title = title,
+      arguments = arguments,
+      parts = parts,
+      rt = check_name(arguments[["rt"]], "rt"),
+      parameters = specified$parameters,
+      formulas = specified$formulas,
+      fixed_coefficients = specified$fixed_coefficients,
+      orders = orders,
+      settings = settings,
+      format_version = format_version
+    ),
+    class = c(paste0("cogchoice_", family), "cogchoice_model")
+  )
+  check_orders_possible(model)
+  model
+}
+
+# A family's attribute columns, from the model frame of the formula's right side.
+model_attributes <- function(model, frame) {
+  UseMethod("model_attributes")
+}
+
+#' @export
+model_attributes.default <- function(model, frame) {
+  list()
+}
+
+check_orders_possible <- function(model) {
+  for (order in model$orders) {
+    pair <- model$parameters[match(order, model$parameters$name), ]
+    least <- if (is.na(pair$value[1])) pair$lower[1] else pair$value[1]
+    most <- if (is.na(pair$value[2])) pair$upper[2] else pair$value[2]
+    if (least > most) {
+      abort(
+        "parameter", code(order[2]), " must be at least ", code(order[1]), ", but ", code(order[1]),
+        " is held at ", least, " or above and ", code(order[2]), " at ", most, " or below."
+      )
+    }
+  }
+}
+
+#' @export
+print.cogchoice_model <- function(x, ...) {
+  parameters <- x$parameters
+  status <- vapply(parameters$name, function(name) describe_formula(x$formulas[[name]]), "")
+  fixed <- !is.na(parameters$value)
+  status[fixed] <- paste("fixed at", as_label(parameters$value[fixed]))
+  writeLines(c(describe_model(x), ""))
+  print_table(list(
+    parameter = parameters$name,
+    meaning = parameters$meaning,
+    range = describe_range(parameters$lower, parameters$upper, parameters$positive),
+    link = link_name(parameters$link_lower, parameters$link_upper),
+    status = status
+  ))
+  for (order in x$orders) {
+    writeLines(paste(order[2], "is at least", order[1]))
+  }
+  if (length(x$fixed_coefficients) > 0) {
+    writeLines(paste("Also fixed:", describe_keys(as.list(x$fixed_coefficients))))
+  }
+  invisible(x)
+}
+
+describe_model <- function(model) {
+  outcome <- if (is.null(model$rt)) "choices" else paste("choices and the times in", code(model$rt))
+  settings <- paste(unlist(model$settings), names(model$settings))
+  reversed <- model$arguments$less_is_better
+  c(
+    paste0(model$title, " for ", outcome, if (length(settings) > 0) paste0(" (", toString(settings), ")")),
+    deparse1(model$arguments$formula),
+    if (length(reversed) > 0) paste("Less is better:", toString(paste(reversed, "-", names(reversed))))
+  )
+}
+
+describe_formula <- function(formula) {
+  if (is.null(formula)) "free" else paste("free ~", deparse1(formula[[2]]))
+}
+
+# Left-aligned text under its names, unless `right` says otherwise.
+print_table <- function(columns, right = character()) {
+  pad <- function(column, name) format(c(name, column), justify = if (name %in% right) "right" else "left")
+  lines <- do.call(paste, c(unname(Map(pad, columns, names(columns))), sep = "  "))
+  writeLines(trimws(lines, "right"))
+}
+
+#' @export
+formula.cogchoice_model <- function(x, ...) {
+  x$arguments$formula
+}

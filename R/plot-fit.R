@@ -1,0 +1,129 @@
+#' Plot a fit against its data
+#'
+#' `type = "choices"` plots observed against predicted choice proportions. `type = "times"` plots,
+#' for each option, the share of trials on which it had been chosen by a given time: points mark the
+#' 0.1, 0.3, 0.5, 0.7 and 0.9 quantiles of its observed times, and lines join the predicted ones.
+#'
+#' Counts and proportions give a point for each option of each set. Single trials are averaged
+#' within `condition`, or without one, within ten bins of each option's predicted probability.
+#' Predicted quantiles come from about 100,000 simulated trials of the fitted design.
+#'
+#' @param x A fit.
+#' @param type String: `"choices"` or `"times"`.
+#' @param condition Character vector of columns of the data, or `NULL`. Choices are averaged within
+#'   each combination of their values, and times get a panel for each.
+#' @param seed Whole number: the seed for the predicted quantiles.
+#' @param ... Must be empty.
+#' @return A ggplot, whose `data` holds the plotted numbers.
+#' @examples
+#' combined <- subset(trueblood_inference, experiment == "combined")
+#' plot(fit(mlba_model(n ~ I(p / 10) + I(q / 10) | set), combined, seed = 1))
+#'
+#' model <- lba_model(chosen ~ option | trial, rt = "rt")
+#' design <- expand.grid(option = c("left", "right"), trial = 1:1000)
+#' truth <- c("v[left]" = 2.5, "v[right]" = 1.5, A = 0.8, b = 1.5, t0 = 0.2)
+#' simulated <- simulate(model, seed = 1, data = design, params = truth)
+#' plot(fit(model, simulated, seed = 1), type = "times")
+#' @export
+plot.cogchoice_fit <- function(x, type = "choices", condition = NULL, ..., seed = 1) {
+  check_no_dots(...)
+  check_one_of(type, "type", c("choices", "times"))
+  prepared <- check_estimated(prepare_fit(x))
+  conditions <- named_columns(check_names(condition, "condition"), x$data)
+  if (type == "choices") {
+    return(plot_choices(choice_points(prepared, conditions), prepared))
+  }
+  if (is.null(prepared$times)) {
+    abort("method", "This model has no response times.", hint = "Name their column with `rt =` in the model.")
+  }
+  plot_times(time_points(prepared, conditions, choose_seed(seed)), prepared)
+}
+
+# Unlabelled options are numbered by their position in the set.
+option_factor <- function(prepared) {
+  labels <- prepared$option$labels %||% in_data_order(sequence(prepared$sets$sizes), prepared$sets)
+  as_sorted_factor(list(option = labels), function(keys) as_label(keys$option))
+}
+
+as_sorted_factor <- function(columns, label) {
+  keys <- vctrs::new_data_frame(columns)
+  sorted <- sorted_keys(keys)
+  structure(vctrs::vec_match(keys, sorted), levels = make.unique(label(sorted)), class = "factor")
+}
+
+choice_points <- function(prepared, conditions) {
+  predicted <- row_probabilities(prepared, prepared$estimates)
+  option <- option_factor(prepared)
+  point <- if (length(conditions) > 0) {
+    vctrs::vec_group_id(vctrs::new_data_frame(conditions))
+  } else if (prepared$response$kind == "trials") {
+    stats::ave(predicted, option, FUN = function(p) findInterval(p, stats::quantile(p, 1:9 / 10)))
+  } else {
+    prepared$sets$of_row
+  }
+  point <- vctrs::vec_group_id(vctrs::new_data_frame(list(point = as.vector(point), option = option)))
+  weight <- prepared$response$totals[prepared$sets$of_row]
+  sums <- unname(rowsum(weight * cbind(predicted, observed_proportions(prepared), 1), point))
+  data.frame(
+    option = option[vctrs::vec_unique_loc(point)], predicted = sums[, 1] / sums[, 3], observed = sums[, 2] / sums[, 3]
+  )
+}
+
+time_points <- function(prepared, conditions, seed) {
+  sets <- prepared$sets
+  trials <- length(sets$sizes)
+  nsim <- as.integer(ceiling(1e5 / trials))
+  drawn <- draw_responses(prepared, prepared$estimates, rep(1, trials), nsim, seed)
+  option <- option_factor(prepared)
+  panel <- if (length(conditions) > 0) as_sorted_factor(conditions, describe_keys) else factor(rep("", length(option)))
+  cell <- vctrs::vec_group_id(vctrs::new_data_frame(list(panel = panel, option = option)))
+  first <- vctrs::vec_unique_loc(cell)
+  share <- c(0.1, 0.3, 0.5, 0.7, 0.9)
+
+  quantiles <- function(source, chosen, times, replicates) {
+    by_cell <- split(times[chosen], factor(rep(cell, replicates)[chosen], seq_along(first)))
+    rate <- lengths(by_cell) / (tabulate(cell) * replicates)
+    points <- data.frame(
+      source = source, panel = rep(panel[first], each = 5), option = rep(option[first], each = 5), quantile = share,
+      rt = unlist(lapply(by_cell, stats::quantile, share), use.names = FALSE), probability = rep(unname(rate), each = 5) * share
+    )
+    points[points$probability > 0, ]
+  }
+  rbind(
+    quantiles("observed", prepared$response$values > 0, prepared$times[sets$of_row], 1),
+    quantiles("predicted", drawn$counts > 0, drawn$times, nsim)
+  )
+}
+
+plot_choices <- function(points, prepared) {
+  ggplot2::ggplot(points, ggplot2::aes(.data$predicted, .data$observed)) +
+    ggplot2::geom_abline(colour = "grey60") +
+    ggplot2::geom_point(size = 2) +
+    ggplot2::coord_equal(xlim = c(0, 1), ylim = c(0, 1)) +
+    ggplot2::labs(x = "Predicted proportion", y = "Observed proportion") +
+    option_style(points$option, prepared)
+}
+
+plot_times <- function(points, prepared) {
+  from <- function(source) function(points) points[points$source == source, ]
+  ggplot2::ggplot(points, ggplot2::aes(.data$rt, .data$probability, group = .data$option)) +
+    ggplot2::geom_line(data = from("predicted")) +
+    ggplot2::geom_point(data = from("observed"), size = 2) +
+    ggplot2::labs(x = "Response time (s)", y = "Share of trials", caption = "Points: observed. Lines: predicted.") +
+    option_style(points$option, prepared) +
+    if (nlevels(points$panel) > 1) ggplot2::facet_wrap(ggplot2::vars(.data$panel))
+}
+
+# The Okabe-Ito colours suit colour-blind readers. Beyond seven options, colours stop helping.
+option_style <- function(option, prepared) {
+  colours <- c("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000")
+  c(
+    list(ggplot2::theme_bw()),
+    if (nlevels(option) <= length(colours)) {
+      list(
+        ggplot2::aes(colour = .data$option),
+        ggplot2::scale_colour_manual(prepared$option$name %||% "position", values = colours)
+      )
+    }
+  )
+}

@@ -1,0 +1,61 @@
+#' Choice probabilities and the likelihood at given parameters
+#'
+#' `predict()` gives the probability that each row's option is chosen from its set, and needs no
+#' response. `logLik()` gives the log-likelihood of the data, without multinomial coefficients.
+#'
+#' @param object A model, or for `predict()` a fit.
+#' @param data A data frame with a row for each option offered; see [cogchoice-data]. For a fit, the
+#'   default is the data that it was fitted to.
+#' @param newdata Another name for `data`.
+#' @param params Named numeric vector with a value for each free coefficient, such as the [coef()]
+#'   of a fit. It may also replace fixed values. A parameter's name sets all its cells.
+#' @param pointwise Logical: return each set's term instead of their sum?
+#' @param ... Must be empty.
+#' @return `predict()` returns a number for each row of the data, in their order. `logLik()` returns
+#'   an object of class `logLik`, or with `pointwise` a number for each set, in order of appearance.
+#'   It is `-Inf` if the data are impossible, as with a time below `t0`.
+#' @examples
+#' model <- mlba_model(n ~ I(p / 10) + I(q / 10) | set)
+#' combined <- subset(trueblood_inference, experiment == "combined")
+#' published <- c(m = 22.3, lambda1 = 0.193, lambda2 = 0.278, I0 = 13.39)
+#' predict(model, combined, params = published)
+#' logLik(model, data = combined, params = published)
+#' @export
+predict.cogchoice_model <- function(object, data = newdata, params = NULL, ..., newdata = NULL) {
+  check_no_dots(...)
+  prepared <- prepare(object, check_data(data), observed = FALSE)
+  row_probabilities(prepared, resolve_params(params, prepared))
+}
+
+#' @rdname predict.cogchoice_model
+#' @export
+predict.cogchoice_fit <- function(object, data = newdata, ..., newdata = NULL) {
+  check_no_dots(...)
+  prepared <- prepare_fit(object, data, observed = FALSE)
+  if (!is.null(data)) {
+    check_estimated(prepared)
+  }
+  row_probabilities(prepared, prepared$estimates)
+}
+
+#' @rdname predict.cogchoice_model
+#' @export
+logLik.cogchoice_model <- function(object, data, params = NULL, ..., pointwise = FALSE) {
+  check_no_dots(...)
+  prepared <- prepare(object, check_data(data))
+  check_has_counts(prepared, "A likelihood")
+  warn_if_milliseconds(prepared$times, object$rt)
+  terms <- evaluate_study(rust_log_likelihoods, prepared, resolve_params(params, prepared), label = "Evaluating")
+  check_computed(terms, "likelihood")
+  if (check_flag(pointwise, "pointwise")) {
+    return(terms)
+  }
+  new_log_lik(sum(terms), sum(prepared$coefficients$free), sum(prepared$response$totals))
+}
+
+# In the data's order. Only a group whose fit failed may have NA.
+row_probabilities <- function(prepared, coefficients) {
+  log_p <- evaluate_study(rust_log_probabilities, prepared, coefficients, label = "Predicting")
+  probabilities <- in_data_order(exp(log_p), prepared$sets)
+  if (anyNA(coefficients)) replace(probabilities, is.nan(probabilities), NA) else check_computed(probabilities, "probability")
+}

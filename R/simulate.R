@@ -1,0 +1,118 @@
+#' Simulate choices and response times
+#'
+#' Draws new responses for the sets in `data`, from a model at given parameters or from a fit.
+#'
+#' Each set gets as many trials as its counts in `data` sum to, and one if the response is logical
+#' or absent. With defective drifts a race may never end: such trials have no choice and an
+#' infinite time, and there is a warning.
+#'
+#' @param object A model or a fit.
+#' @param nsim Whole number of replicates of `data`.
+#' @param size Whole number of trials for every set, or `NULL`. Proportions need it.
+#' @inheritParams predict.cogchoice_model
+#' @inheritParams lba
+#' @return `data` with the simulated response and times in their columns, which
+#'   [fit()][fit.cogchoice_model()] takes as it is. Replicates are stacked and numbered in the column
+#'   `.sim`, which keeps their sets apart: fit them together, or each with `by = ".sim"`. The
+#'   attribute `seed` repeats the call.
+#' @examples
+#' model <- mlba_model(chosen ~ p + q | trial, rt = "rt")
+#' design <- data.frame(trial = 1, option = c("X", "Y", "decoy"), p = c(4, 6, 3.4), q = c(6, 4, 6))
+#' params <- c(m = 5, lambda1 = 0.2, lambda2 = 0.4, I0 = 2, gamma = 1, A = 1, b = 2, t0 = 0.3)
+#' simulate(model, nsim = 2, seed = 1, data = design, params = params)
+#' @export
+simulate.cogchoice_model <- function(object, nsim = 1, seed = NULL, data, params = NULL, ..., size = NULL) {
+  check_no_dots(...)
+  data <- check_data(data)
+  prepared <- prepare(object, data, observed = FALSE)
+  simulate_data(prepared, resolve_params(params, prepared), data, nsim, seed, size)
+}
+
+#' @rdname simulate.cogchoice_model
+#' @export
+simulate.cogchoice_fit <- function(object, nsim = 1, seed = NULL, data = newdata, ..., size = NULL, newdata = NULL) {
+  check_no_dots(...)
+  data <- if (is.null(data)) object$data else check_data(data)
+  prepared <- check_estimated(prepare_fit(object, data, observed = FALSE))
+  simulate_data(prepared, prepared$estimates, data, nsim, seed, size)
+}
+
+simulate_data <- function(prepared, coefficients, data, nsim, seed, size) {
+  model <- prepared$model
+  if (!is.symbol(model$parts$response)) {
+    abort(
+      "formula", "Simulated choices need a column to go in, but the response is ", code(response_name(model)), ".",
+      hint = "Store the response in a column, and name that in the formula."
+    )
+  }
+  name <- as.character(model$parts$response)
+  nsim <- check_whole(nsim, "nsim")
+  seed <- choose_seed(seed)
+  trials <- trials_to_simulate(prepared, data[[name]], name, size)
+  drawn <- draw_responses(prepared, coefficients, trials, nsim, seed)
+  report_unfinished(sum(trials) * nsim - sum(drawn$counts), model)
+
+  logical <- all(trials == 1) && !is.numeric(data[[name]])
+  if (nsim > 1) {
+    earlier <- if (is.null(data[[".sim"]])) rep(1L, nrow(data)) else as.vector(vctrs::vec_group_id(data[[".sim"]]))
+    data <- vctrs::vec_rep(`rownames<-`(data, NULL), nsim)
+    data$.sim <- rep(seq_len(nsim) - 1L, each = length(earlier)) * max(earlier) + earlier
+  }
+  data[[name]] <- if (logical) drawn$counts > 0 else as.integer(drawn$counts)
+  if (!is.null(model$rt)) {
+    data[[model$rt]] <- drawn$times
+  }
+  attr(data, "seed") <- seed
+  data
+}
+
+trials_to_simulate <- function(prepared, response, name, size) {
+  sets <- prepared$sets
+  timed <- !is.null(prepared$model$rt)
+  if (!is.null(size)) {
+    size <- check_whole(size, "size")
+    if (timed && size > 1) {
+      abort("argument", "A set with a response time is one trial, so `size` must be 1.", hint = "Use `nsim` for more.")
+    }
+    return(rep(as.double(size), length(sets$sizes)))
+  }
+  if (timed || !is.numeric(response) || !any(response != 0, na.rm = TRUE)) {
+    return(rep(1, length(sets$sizes)))
+  }
+  response <- read_response(response, name, sets, !is.null(prepared$option))
+  if (response$kind == "proportions") {
+    abort("argument", code(name), " has proportions, so `size` must give the number of trials in a set.")
+  }
+  response$totals
+}
+
+# Counts and times for each row of the data, one replicate after another.
+draw_responses <- function(prepared, coefficients, trials, nsim, seed) {
+  sets <- prepared$sets
+  rows <- length(sets$of_row)
+  check_limit(sum(trials) * nsim, limits$values, "simulated trials")
+  check_limit(as.double(rows) * nsim, limits$values, "simulated rows")
+  drawn <- evaluate_study(
+    rust_simulate, prepared, coefficients, list(trials = trials, nsim = nsim, seed = seed),
+    label = "Simulating", brief = sum(trials * sets$sizes) * nsim < 3e4
+  )
+  counts <- matrix(drawn$counts, rows)
+  if (!is.null(sets$order)) {
+    counts[sets$order, ] <- counts
+  }
+  times <- if (!is.null(prepared$model$rt)) matrix(drawn$times, ncol = nsim)[sets$of_row, ]
+  list(counts = as.vector(counts), times = as.vector(times))
+}
+
+report_unfinished <- function(unfinished, model) {
+  if (unfinished == 0) {
+    return()
+  }
+  if (!identical(model$settings$drifts, "defective")) {
+    abort("numerical", count_of(unfinished, "trial"), " cannot be simulated: the parameters or attributes are too extreme.")
+  }
+  warn(
+    "no_response", count_of(unfinished, "simulated trial"), " never ended, and so made no choice.",
+    hint = "With `drifts = \"conditional\"`, every trial ends."
+  )
+}

@@ -1,0 +1,18 @@
+# Builds the shipped data sets from the tables of means beside this file.
+
+read_means <- function(task) {
+  means <- utils::read.csv(file.path("data-raw", paste0("trueblood_", task, "_means.csv")))
+  means$condition <- means$set
+  means$set <- paste(means$experiment, means$condition)
+  long <- cogchoice::choices_from_wide(
+    means, list(p = paste0("x", 1:3, "_p"), q = paste0("x", 1:3, "_q")), counts = paste0("n", 1:3)
+  )
+  long$proportion <- long$n / stats::ave(long$n, long$set, FUN = sum)
+  long[c("experiment", "effect", "condition", "set", "option", "p", "q", "n", "proportion", "n_subjects", "median_rt")]
+}
+
+for (task in c("inference", "perceptual")) {
+  name <- paste0("trueblood_", task)
+  assign(name, read_means(task))
+  save(list = name, file = file.path("data", paste0(name, ".rda")), compress = "xz", version = 3)
+}

@@ -1,0 +1,119 @@
+//! Point estimates from several starts, for each group.
+
+use super::Study;
+use super::information::{Precision, precision};
+use super::objective::{Criterion, Objective};
+use super::optimise::{Optimiser, Point, lowest};
+use super::starts::Starts;
+use crate::{Control, Result};
+
+/// Changes in the loss that end the comparison of starts, and the refinement of the best.
+const ROUGH: f64 = 1e-2;
+const FINE: f64 = 1e-8;
+
+pub struct Search<'a> {
+    pub criterion: Criterion,
+    pub starts: usize,
+    /// The user's own start, with NaN where there is none. It replaces the first start.
+    pub first_start: &'a [f64],
+    pub iterations: usize,
+    pub seed: u64,
+}
+
+pub struct Estimate {
+    /// NaN for a free coefficient that the group's data never use.
+    pub coefficients: Vec<f64>,
+    /// Minus the log-likelihood, or half the squared error. Infinite if no start was possible.
+    pub loss: f64,
+    pub converged: bool,
+    /// The group's own bounds, which response times can narrow.
+    pub lower: Vec<f64>,
+    pub upper: Vec<f64>,
+    pub precision: Precision,
+    /// One start's coefficients after another's, and the loss that each led to.
+    pub starts: Vec<f64>,
+    pub start_losses: Vec<f64>,
+}
+
+pub fn estimate(study: &Study, search: &Search, control: &Control) -> Result<Vec<Estimate>> {
+    control.expect(study.groups.len() * (search.starts + 1));
+    control.map(0..study.groups.len(), |group| estimate_group(study, group, search, control))
+}
+
+fn estimate_group(study: &Study, group: usize, search: &Search, control: &Control) -> Result<Estimate> {
+    let region = study.region(group);
+    let objective = Objective::new(study, group, search.criterion, control)?;
+    let source = Starts::new(study, group, &region);
+    let optimiser = Optimiser {
+        objective: &objective,
+        region: &region,
+        yardsticks: &source.yardsticks(),
+        iterations: search.iterations,
+    };
+    let (starts, ends) = explore(&source, optimiser, search, control)?;
+    let best = optimiser.minimise(&lowest(&ends).coefficients, FINE)?;
+    let mut best = snap_to_bounds(optimiser, best)?;
+
+    let unit = search.criterion.unit();
+    let mut precision = precision(optimiser, &best, search.criterion)?;
+    precision.covariance /= unit;
+    for j in
+        (0..best.coefficients.len()).filter(|&j| region.weight[j] == 0.0 && region.lower[j] < region.upper[j])
+    {
+        best.coefficients[j] = f64::NAN;
+    }
+    control.advance();
+    Ok(Estimate {
+        coefficients: best.coefficients,
+        loss: best.loss * unit,
+        converged: best.converged && precision.is_minimum,
+        lower: region.lower.clone(),
+        upper: region.upper.clone(),
+        precision,
+        starts: starts.concat(),
+        start_losses: ends.iter().map(|end| end.loss * unit).collect(),
+    })
+}
+
+/// The starts, and the rough minimum that each leads to.
+fn explore(
+    source: &Starts,
+    optimiser: Optimiser,
+    search: &Search,
+    control: &Control,
+) -> Result<(Vec<Vec<f64>>, Vec<Point>)> {
+    let descend = |starts: &[Vec<f64>]| {
+        control.map(starts, |start| optimiser.minimise(start, ROUGH).inspect(|_| control.advance()))
+    };
+    let hops = source.hop_count(search.starts);
+    // Every group gets the same stream, so that its fit does not depend on which others there are.
+    let mut starts = source.spread(search.starts - hops, search.seed);
+    for (value, &given) in starts[0].iter_mut().zip(search.first_start).filter(|(_, given)| !given.is_nan()) {
+        *value = given;
+    }
+    let mut ends = descend(&starts)?;
+    let hops = source.hops(optimiser, &lowest(&ends).coefficients, hops)?;
+    ends.extend(descend(&hops)?);
+    starts.extend(hops);
+    Ok((starts, ends))
+}
+
+/// Where the loss is level at a bound, a solver only creeps towards it. Moves each coefficient
+/// that is near a bound onto it, if the fit is then as good.
+fn snap_to_bounds(optimiser: Optimiser, mut best: Point) -> Result<Point> {
+    let mut region = optimiser.region.clone();
+    for j in optimiser.region.free() {
+        let value = best.coefficients[j];
+        for bound in [optimiser.region.lower[j], optimiser.region.upper[j]] {
+            if value == bound || (value - bound).abs() > 0.03 * optimiser.yardsticks[j].at(value) {
+                continue;
+            }
+            let narrowed = region.fixing(j, bound);
+            let snapped = Optimiser { region: &narrowed, ..optimiser }.minimise(&best.coefficients, FINE)?;
+            if snapped.loss.is_finite() && snapped.loss <= best.loss + 10.0 * FINE {
+                (best.coefficients, best.loss, region) = (snapped.coefficients, snapped.loss, narrowed);
+            }
+        }
+    }
+    Ok(best)
+}

@@ -1,0 +1,148 @@
+//! What a fit minimises, with its gradient and its information matrix.
+
+use nalgebra::DMatrix;
+
+use super::Study;
+use super::layout::{Layout, Packing};
+use super::workspace::{Runner, Terms};
+use crate::math::lanes::{Lanes, dot};
+use crate::model::Request;
+use crate::{Control, Result};
+
+/// Squared errors count as if proportions had a standard deviation of 0.01, so that one set of
+/// tolerances serves both criteria.
+const PRECISION: f64 = 1e4;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Criterion {
+    Likelihood,
+    /// The response must be proportions.
+    LeastSquares,
+}
+
+impl Criterion {
+    /// The loss in the user's terms: minus the log-likelihood, or half the squared error.
+    pub(super) fn unit(self) -> f64 {
+        match self {
+            Self::Likelihood => 1.0,
+            Self::LeastSquares => 1.0 / PRECISION,
+        }
+    }
+}
+
+/// All that an optimiser sees of a study.
+pub trait Loss: Sync {
+    /// The loss and its gradient. The loss is infinite wherever either is not finite.
+    fn loss(&self, coefficients: &[f64]) -> Result<(f64, Vec<f64>)>;
+
+    /// An approximation to the Hessian that is never indefinite, among the coefficients in `free`.
+    fn information(&self, coefficients: &[f64], free: &[usize]) -> Result<DMatrix<f64>>;
+}
+
+pub struct Objective<'a> {
+    runner: Runner<'a>,
+    criterion: Criterion,
+}
+
+impl<'a> Objective<'a> {
+    pub fn new(
+        study: &'a Study<'a>,
+        group: usize,
+        criterion: Criterion,
+        control: &'a Control,
+    ) -> Result<Self> {
+        let packing = match criterion {
+            Criterion::LeastSquares => Packing::Separate,
+            Criterion::Likelihood if study.data.is_timed() => Packing::Timed,
+            Criterion::Likelihood => Packing::Collapsed,
+        };
+        let sets: Vec<usize> = study.groups[group].clone().collect();
+        let layout = Layout::new(study, &sets, packing, control)?;
+        Ok(Self { runner: Runner::new(study, layout, packing == Packing::Timed, control), criterion })
+    }
+}
+
+impl Loss for Objective<'_> {
+    fn loss(&self, coefficients: &[f64]) -> Result<(f64, Vec<f64>)> {
+        let request = Request { gradient: true, unchosen: self.criterion == Criterion::LeastSquares };
+        let empty = || (0.0, vec![0.0; coefficients.len()]);
+        let parts = self.runner.fold(coefficients, request, empty, |(loss, gradient), terms| {
+            let (added, slopes) = self.loss_of(&terms);
+            *loss += added;
+            self.runner.study.map.pull_back(
+                terms.block,
+                terms.gradient,
+                terms.link_slopes,
+                &slopes,
+                gradient,
+            );
+        })?;
+        let (mut loss, mut gradient) = empty();
+        for part in parts {
+            loss += part.0;
+            gradient.iter_mut().zip(part.1).for_each(|(total, slope)| *total += slope);
+        }
+        let finite = loss.is_finite() && self.varying().all(|j| gradient[j].is_finite());
+        Ok((if finite { loss } else { f64::INFINITY }, gradient))
+    }
+
+    /// The expected information for choices, the sum of squared scores for timed trials, and the
+    /// Gauss-Newton matrix for least squares.
+    fn information(&self, coefficients: &[f64], free: &[usize]) -> Result<DMatrix<f64>> {
+        let mut position = vec![None; coefficients.len()];
+        free.iter().enumerate().for_each(|(at, &index)| position[index] = Some(at));
+        let request = Request { gradient: true, unchosen: true };
+        let empty = || DMatrix::zeros(free.len(), free.len());
+        let parts = self.runner.fold(coefficients, request, empty, |information, terms| {
+            let (mut score, mut entries) = (Vec::new(), Vec::new());
+            for lane in 0..terms.block.len {
+                let weight = self.information_weight(&terms, lane);
+                if weight == 0.0 {
+                    continue;
+                }
+                self.runner.study.map.score(terms.block, lane, terms.gradient, terms.link_slopes, &mut score);
+                entries.clear();
+                entries.extend(score.iter().filter_map(|&(index, slope)| Some((position[index]?, slope))));
+                for &(column, one) in &entries {
+                    entries
+                        .iter()
+                        .for_each(|&(row, other)| information[(row, column)] += weight * one * other);
+                }
+            }
+        })?;
+        Ok(parts.into_iter().fold(empty(), |total, part| total + part))
+    }
+}
+
+impl Objective<'_> {
+    fn varying(&self) -> impl Iterator<Item = usize> {
+        let map = &self.runner.study.map;
+        (0..map.coefficients()).filter(|&j| map.lower[j] < map.upper[j])
+    }
+
+    /// The terms' loss, and its derivatives with respect to their logs.
+    fn loss_of(&self, terms: &Terms) -> (f64, Lanes) {
+        let in_use = |l: usize, value: f64| if l < terms.block.len { value } else { 0.0 };
+        let slopes = match (self.criterion, terms.option) {
+            (_, None) => Lanes::from_fn(|l| in_use(l, -1.0)),
+            (Criterion::Likelihood, Some(option)) => Lanes::from_fn(|l| -terms.block.response[option][l]),
+            (Criterion::LeastSquares, Some(option)) => {
+                let predicted = Lanes::from_fn(|l| in_use(l, terms.log[l].exp()));
+                let error = Lanes::from_fn(|l| predicted[l] - terms.block.response[option][l]);
+                let slopes = Lanes::from_fn(|l| PRECISION * error[l] * predicted[l]);
+                return (0.5 * PRECISION * dot(&error, &error), slopes);
+            }
+        };
+        (dot(&slopes, terms.log), slopes)
+    }
+
+    fn information_weight(&self, terms: &Terms, lane: usize) -> f64 {
+        match (self.criterion, terms.option) {
+            (_, None) => 1.0,
+            (Criterion::LeastSquares, _) => PRECISION * (2.0 * terms.log[lane]).exp(),
+            (Criterion::Likelihood, _) => {
+                terms.log[lane].exp() * terms.block.response.iter().map(|counts| counts[lane]).sum::<f64>()
+            }
+        }
+    }
+}

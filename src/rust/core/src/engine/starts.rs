@@ -1,0 +1,128 @@
+//! Starting values, and the size that each coefficient is expected to have.
+
+use rand::RngExt;
+use rand::seq::SliceRandom;
+
+use super::Study;
+use super::coordinates::Yardstick;
+use super::optimise::Optimiser;
+use crate::Result;
+use crate::math::random::stream;
+use crate::model::Scales;
+use crate::params::{Region, Term};
+
+/// How many parameters get a hop in each direction.
+const HOPPING: usize = 3;
+
+pub struct Starts<'a> {
+    study: &'a Study<'a>,
+    region: &'a Region<'a>,
+    scales: Scales,
+}
+
+impl<'a> Starts<'a> {
+    pub fn new(study: &'a Study<'a>, group: usize, region: &'a Region<'a>) -> Self {
+        Self { study, region, scales: study.data.scales(study.groups[group].clone()) }
+    }
+
+    /// The centre of the model's ranges, then a Latin hypercube over them.
+    pub fn spread(&self, count: usize, seed: u64) -> Vec<Vec<f64>> {
+        let mut rng = stream(seed, 0);
+        let strata = |_| {
+            let share = |stratum: usize| (stratum as f64 - rng.random::<f64>()) / (count - 1) as f64;
+            let mut shares: Vec<f64> = (1..count).map(share).collect();
+            shares.shuffle(&mut rng);
+            shares.insert(0, 0.5);
+            shares
+        };
+        let shares: Vec<Vec<f64>> = self.study.map.terms.iter().map(strata).collect();
+        (0..count).map(|start| self.point(|parameter| shares[parameter][start]).0).collect()
+    }
+
+    /// How many of `starts` to keep for `hops`.
+    pub fn hop_count(&self, starts: usize) -> usize {
+        (starts / 2).min(2 * self.free_terms(&self.region.free()).count().min(HOPPING))
+    }
+
+    /// Copies of `best` in which one parameter is far down or up, the least determined first. Rival
+    /// optima tend to lie along such parameters, in basins that few random starts fall into.
+    pub fn hops(&self, optimiser: Optimiser, best: &[f64], count: usize) -> Result<Vec<Vec<f64>>> {
+        let free = optimiser.region.free();
+        let information = optimiser.objective.information(best, &free)?;
+        let firmness = |term: &Term| -> f64 {
+            let own = free.iter().enumerate().filter(|(_, j)| term.coefficients.contains(j));
+            own.map(|(at, &j)| information[(at, at)] * optimiser.yardsticks[j].at(best[j]).powi(2)).sum()
+        };
+        let mut terms: Vec<_> = self.free_terms(&free).collect();
+        terms.sort_by(|a, b| firmness(a.1).total_cmp(&firmness(b.1)));
+        let hop = |(parameter, term): (usize, &Term), share: f64| {
+            let far = self.point(|other| if other == parameter { share } else { 0.5 }).0;
+            let mut start = best.to_vec();
+            start[term.coefficients.clone()].copy_from_slice(&far[term.coefficients.clone()]);
+            start
+        };
+        Ok(terms.into_iter().flat_map(|term| [hop(term, 1.5), hop(term, -0.5)]).take(count).collect())
+    }
+
+    pub fn yardsticks(&self) -> Vec<Yardstick> {
+        let mut typical = self.point(|_| 0.5).1;
+        // On a shared yardstick an order is a flat wall, which the solver can follow exactly.
+        for order in &self.study.map.orders {
+            typical[order.lesser] = typical[order.greater];
+        }
+        let mut yardsticks = vec![Yardstick { size: 1.0, natural: false }; self.region.lower.len()];
+        for (term, typical) in self.study.map.terms.iter().zip(typical) {
+            for j in term.coefficients.clone().filter(|&j| self.region.weight[j] > 0.0) {
+                let natural = term.link().is_none();
+                let size = if natural { typical } else { 1.0 / self.region.weight[j] };
+                yardsticks[j] = Yardstick { size, natural };
+            }
+        }
+        yardsticks
+    }
+
+    fn free_terms(&self, free: &[usize]) -> impl Iterator<Item = (usize, &Term<'a>)> {
+        let terms = self.study.map.terms.iter().enumerate();
+        terms.filter(|(_, term)| free.iter().any(|j| term.coefficients.contains(j)))
+    }
+
+    /// The coefficients that put each parameter at `share` of its range, and the values proposed.
+    fn point(&self, share: impl Fn(usize) -> f64) -> (Vec<f64>, Vec<f64>) {
+        let (terms, region) = (&self.study.map.terms, self.region);
+        let (mut coefficients, mut proposed) = (vec![0.0; region.lower.len()], vec![1.0; terms.len()]);
+        self.study.model.start(&self.scales, &mut |parameter, low, high| {
+            let (term, share) = (&terms[parameter], share(parameter));
+            proposed[parameter] = low * (high / low).powf(share);
+            let value = inside(proposed[parameter], self.range(term), share.clamp(0.0, 1.0));
+            term.set_level(value, &mut coefficients);
+            value
+        });
+        region.clamp(&mut coefficients);
+        region.close_orders(&mut coefficients);
+        (coefficients, proposed)
+    }
+
+    /// The values that some cell of the term can take.
+    fn range(&self, term: &Term) -> (f64, f64) {
+        if let Some(link) = term.link() {
+            return link.range();
+        }
+        let own = |bounds: &'a [f64]| bounds[term.coefficients.clone()].iter().copied();
+        (
+            own(&self.region.lower).fold(f64::INFINITY, f64::min),
+            own(&self.region.upper).fold(-f64::INFINITY, f64::max),
+        )
+    }
+}
+
+/// `value` if the range holds it, and otherwise a point of the range that is not far from it.
+fn inside(value: f64, (lower, upper): (f64, f64), share: f64) -> f64 {
+    let reach = (upper - lower).min(value);
+    if value <= lower {
+        lower + (0.05 + 0.9 * share) * reach
+    } else if value >= upper {
+        upper - (0.95 - 0.9 * share) * reach
+    } else {
+        value
+    }
+}

@@ -1,0 +1,30 @@
+use std::fmt;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Error {
+    Interrupted,
+    /// The model lacks the named capability.
+    Unsupported(&'static str),
+    /// The model needs a parameter that it was not given.
+    MissingParameter(String),
+    /// The parameters of this order are the wrong way round in this row of the data.
+    OrderViolated {
+        order: usize,
+        row: usize,
+    },
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Interrupted => write!(f, "interrupted"),
+            Self::Unsupported(capability) => write!(f, "the model has no {capability}"),
+            Self::MissingParameter(name) => write!(f, "the model needs a parameter `{name}`"),
+            Self::OrderViolated { order, row } => write!(f, "order {order} fails in row {row}"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

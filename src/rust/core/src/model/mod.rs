@@ -1,0 +1,90 @@
+//! What a model must provide, as one trait for each capability, and the model families.
+//!
+//! A model sees a [`Block`] of choice sets and its own parameters' values for them, never the
+//! formulas, bounds or fixed values behind those. Each capability is an object that owns its
+//! scratch space, so one thread can use it for block after block without allocating.
+
+mod block;
+mod data;
+pub mod race;
+
+pub use block::{Block, Slots};
+pub use data::{Data, Scales};
+
+use crate::math::lanes::Lanes;
+use crate::math::random::Stream;
+use crate::{Error, Result};
+
+/// Draws a parameter's starting value between two positive limits, and returns the value adopted,
+/// which differs if the parameter is fixed or bounded.
+pub type DrawStart<'a> = dyn FnMut(usize, f64, f64) -> f64 + 'a;
+
+/// Receives an option's index, its log probabilities and, if asked for, their gradient.
+pub type Visit<'a> = dyn FnMut(usize, &Lanes, &Slots) + 'a;
+
+pub trait Model: Sync {
+    /// Appends whatever the kernels need of one option's attributes.
+    fn features(&self, attributes: &[f64], out: &mut Vec<f64>);
+
+    /// Draws every parameter from a range that is plausible for data of these scales.
+    fn start(&self, scales: &Scales, draw: &mut DrawStart);
+
+    fn simulator(&self) -> Box<dyn Simulator + '_>;
+
+    fn choice_probabilities(&self) -> Result<Box<dyn ChoiceProbabilities + '_>> {
+        Err(Error::Unsupported("choice probabilities"))
+    }
+
+    fn timed_density(&self) -> Result<Box<dyn TimedDensity + '_>> {
+        Err(Error::Unsupported("density of response times"))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    /// `None` if no response is ever made.
+    pub choice: Option<usize>,
+    pub time: f64,
+}
+
+pub trait Simulator: Send {
+    fn prepare(&mut self, block: &Block, parameters: &Slots);
+
+    /// One trial of a set in the block last prepared.
+    fn draw(&mut self, lane: usize, rng: &mut Stream) -> Outcome;
+}
+
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub gradient: bool,
+    /// If false, options that nobody chose may get any finite value.
+    pub unchosen: bool,
+}
+
+pub trait ChoiceProbabilities: Send {
+    /// Calls `visit` for each option in turn. `gradient` is the buffer that it is shown.
+    fn log_probabilities(
+        &mut self,
+        block: &Block,
+        parameters: &Slots,
+        request: Request,
+        gradient: &mut Slots,
+        visit: &mut Visit,
+    );
+}
+
+pub trait TimedDensity: Send {
+    /// The log density of each trial's choice and time.
+    fn log_density(
+        &mut self,
+        block: &Block,
+        parameters: &Slots,
+        out: &mut Lanes,
+        gradient: Option<&mut Slots>,
+    );
+}
+
+/// A parameter's position among those that the caller supplies.
+fn position(names: &[String], name: &str) -> Result<usize> {
+    names.iter().position(|x| x == name).ok_or_else(|| Error::MissingParameter(name.into()))
+}

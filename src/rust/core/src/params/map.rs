@@ -1,0 +1,110 @@
+//! Carries coefficients to a block's parameter values, and a model's gradient back.
+
+use super::Term;
+use crate::math::lanes::{LANES, Lanes, dot};
+use crate::model::{Block, Slots};
+
+/// One parameter may not exceed another in any row.
+#[derive(Clone, Copy)]
+pub struct Order {
+    pub lesser: usize,
+    pub greater: usize,
+}
+
+pub struct ParameterMap<'a> {
+    /// One for each of the model's parameters.
+    pub terms: Vec<Term<'a>>,
+    pub orders: Vec<Order>,
+    /// Bounds for each coefficient.
+    pub lower: &'a [f64],
+    pub upper: &'a [f64],
+}
+
+impl ParameterMap<'_> {
+    pub fn coefficients(&self) -> usize {
+        self.lower.len()
+    }
+
+    pub fn slots(&self, most_options: usize) -> Slots {
+        Slots::new(self.terms.iter().map(|term| term.by_option), most_options)
+    }
+
+    /// Writes the terms that are the same in every block.
+    pub fn set_constants(&self, coefficients: &[f64], values: &mut Slots, link_slopes: &mut Slots) {
+        for (parameter, term) in self.terms.iter().enumerate().filter(|(_, term)| term.is_constant()) {
+            let (value, slope) = term.value(0, coefficients);
+            values.get_mut(parameter, 0).fill(value);
+            link_slopes.get_mut(parameter, 0).fill(slope);
+        }
+    }
+
+    /// Writes the other terms.
+    pub fn set_block(
+        &self,
+        coefficients: &[f64],
+        block: &Block,
+        values: &mut Slots,
+        link_slopes: &mut Slots,
+    ) {
+        for (parameter, term, option) in self.slots_of(block).filter(|(_, term, _)| !term.is_constant()) {
+            let (values, slopes) =
+                (values.get_mut(parameter, option), link_slopes.get_mut(parameter, option));
+            let mut last = (usize::MAX, (0.0, 0.0));
+            for lane in 0..LANES {
+                let cell = term.cell(block.first_row[lane] as usize + option);
+                if cell != last.0 {
+                    last = (cell, term.value(cell, coefficients));
+                }
+                (values[lane], slopes[lane]) = last.1;
+            }
+        }
+    }
+
+    /// Adds the lanes' gradients, times `weights`, to the gradient of the coefficients.
+    pub fn pull_back(
+        &self,
+        block: &Block,
+        gradient: &Slots,
+        link_slopes: &Slots,
+        weights: &Lanes,
+        out: &mut [f64],
+    ) {
+        for (parameter, term, option) in self.slots_of(block) {
+            let (gradient, slopes) = (gradient.get(parameter, option), link_slopes.get(parameter, option));
+            if term.is_constant() {
+                let total = slopes[0] * dot(gradient, weights);
+                term.for_each_entry(0, |index, weight| out[index] += weight * total);
+                continue;
+            }
+            for lane in 0..block.len {
+                let total = slopes[lane] * gradient[lane] * weights[lane];
+                let cell = term.cell(block.first_row[lane] as usize + option);
+                term.for_each_entry(cell, |index, weight| out[index] += weight * total);
+            }
+        }
+    }
+
+    /// One lane's gradient as (coefficient, derivative) pairs, in which a coefficient may recur.
+    pub fn score(
+        &self,
+        block: &Block,
+        lane: usize,
+        gradient: &Slots,
+        link_slopes: &Slots,
+        out: &mut Vec<(usize, f64)>,
+    ) {
+        out.clear();
+        for (parameter, term, option) in self.slots_of(block) {
+            let slope = gradient.get(parameter, option)[lane] * link_slopes.get(parameter, option)[lane];
+            let cell = term.cell(block.first_row[lane] as usize + option);
+            term.for_each_entry(cell, |index, weight| out.push((index, weight * slope)));
+        }
+    }
+
+    fn slots_of(&self, block: &Block) -> impl Iterator<Item = (usize, &Term<'_>, usize)> {
+        let options = block.options;
+        self.terms.iter().enumerate().flat_map(move |(parameter, term)| {
+            (0..if term.by_option { options } else { 1 }).map(move |option| (parameter, term, option))
+        })
+    }
+}

@@ -1,0 +1,120 @@
+//! The engines' entry points. Coefficients come as a matrix with a column for each group.
+
+use cogchoice_core::engine::{self, Criterion, Estimate, Interval, Search};
+use cogchoice_core::params::Link;
+use extendr_api::prelude::*;
+
+use crate::call::{guarded, run};
+use crate::study::with_study;
+use crate::values::Fields;
+
+fn criterion(method: &str) -> Criterion {
+    if method == "ls" { Criterion::LeastSquares } else { Criterion::Likelihood }
+}
+
+#[extendr]
+fn rust_fit(study: List, search: List, session: List) -> Robj {
+    guarded(|| {
+        let search = Search {
+            criterion: criterion(&search.text("method")),
+            starts: search.count("starts"),
+            first_start: search.doubles("start"),
+            iterations: search.count("iterations"),
+            seed: search.count("seed") as u64,
+        };
+        let fits =
+            with_study(&study, |study| run(&session, |control| engine::estimate(study, &search, control)))?;
+        let doubles =
+            |field: fn(&Estimate) -> &[f64]| fits.iter().flat_map(field).copied().collect::<Vec<_>>();
+        let flags =
+            |field: fn(&Estimate) -> &[bool]| fits.iter().flat_map(field).copied().collect::<Vec<_>>();
+        Ok(list!(
+            coefficients = doubles(|fit| &fit.coefficients),
+            loss = doubles(|fit| std::slice::from_ref(&fit.loss)),
+            converged = flags(|fit| std::slice::from_ref(&fit.converged)),
+            lower = doubles(|fit| &fit.lower),
+            upper = doubles(|fit| &fit.upper),
+            covariance = doubles(|fit| fit.precision.covariance.as_slice()),
+            on_bound = flags(|fit| &fit.precision.on_bound),
+            unidentified = flags(|fit| &fit.precision.unidentified),
+            starts = doubles(|fit| &fit.starts),
+            start_losses = doubles(|fit| &fit.start_losses)
+        )
+        .into())
+    })
+}
+
+#[extendr]
+fn rust_profile(study: List, coefficients: &[f64], request: List, session: List) -> Robj {
+    guarded(|| {
+        let (criterion, rises) = (criterion(&request.text("method")), request.doubles("rise"));
+        let pairs = request.integers("group").iter().zip(request.integers("coefficient"));
+        let wanted: Vec<_> = pairs.map(|(&group, &index)| (group as usize - 1, index as usize - 1)).collect();
+        let intervals = with_study(&study, |study| {
+            run(&session, |control| engine::profile(study, criterion, coefficients, &wanted, rises, control))
+        })?;
+        let column = |field: fn(&Interval) -> f64| intervals.iter().map(field).collect::<Vec<_>>();
+        Ok(list!(
+            lower = column(|x| x.lower),
+            upper = column(|x| x.upper),
+            improvement = column(|x| x.improvement)
+        )
+        .into())
+    })
+}
+
+#[extendr]
+fn rust_log_probabilities(study: List, coefficients: &[f64], session: List) -> Robj {
+    guarded(|| {
+        with_study(&study, |study| {
+            run(&session, |control| engine::log_probabilities(study, coefficients, control))
+        })
+        .map(Robj::from)
+    })
+}
+
+#[extendr]
+fn rust_log_likelihoods(study: List, coefficients: &[f64], session: List) -> Robj {
+    guarded(|| {
+        with_study(&study, |study| {
+            run(&session, |control| engine::log_likelihoods(study, coefficients, control))
+        })
+        .map(Robj::from)
+    })
+}
+
+#[extendr]
+fn rust_gradient(study: List, coefficients: &[f64], session: List) -> Robj {
+    guarded(|| {
+        with_study(&study, |study| run(&session, |control| engine::gradient(study, 0, coefficients, control)))
+            .map(Robj::from)
+    })
+}
+
+#[extendr]
+fn rust_simulate(study: List, coefficients: &[f64], request: List, session: List) -> Robj {
+    guarded(|| {
+        let (trials, replicates, seed) =
+            (request.doubles("trials"), request.count("nsim"), request.count("seed") as u64);
+        let simulated = with_study(&study, |study| {
+            run(&session, |control| engine::simulate(study, coefficients, trials, replicates, seed, control))
+        })?;
+        Ok(list!(counts = simulated.counts, times = simulated.times).into())
+    })
+}
+
+#[extendr]
+fn rust_move_on_link(values: &[f64], steps: &[f64], lower: &[f64], upper: &[f64]) -> Vec<f64> {
+    (0..values.len()).map(|i| Link::for_range(lower[i], upper[i]).step(values[i], steps[i])).collect()
+}
+
+extendr_module! {
+    mod engine;
+    fn rust_fit;
+    fn rust_profile;
+    fn rust_log_probabilities;
+    fn rust_log_likelihoods;
+    fn rust_gradient;
+    fn rust_simulate;
+    fn rust_move_on_link;
+}

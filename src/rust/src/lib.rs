@@ -1,0 +1,22 @@
+//! The bridge between R and the core: values in and out, errors, interrupts and progress.
+//!
+//! R checks what users pass, so these functions trust types and lengths. A mistake there is a
+//! panic, which reaches R as a value like any other failure.
+
+mod call;
+mod engine;
+mod race;
+mod registry;
+mod scans;
+mod study;
+mod values;
+
+use extendr_api::prelude::*;
+
+extendr_module! {
+    mod cogchoice;
+    use call;
+    use engine;
+    use race;
+    use scans;
+}

@@ -1,0 +1,26 @@
+//! The one place that maps a family's name to its type.
+
+use cogchoice_core::model::Model;
+use cogchoice_core::model::race::{Convention, FreeDrifts, Mlba, RaceModel};
+use extendr_api::prelude::*;
+
+use crate::call::Outcome;
+use crate::values::Fields;
+
+/// `names` are the model's parameters, in the order of the parameter map.
+pub fn model(family: &str, settings: &List, names: &[String]) -> Outcome<Box<dyn Model>> {
+    Ok(match family {
+        "lba" => Box::new(RaceModel::new(FreeDrifts::new(names)?, convention(settings), names)?),
+        "mlba" => Box::new(RaceModel::new(Mlba::new(names)?, convention(settings), names)?),
+        _ => panic!("unknown model family {family}"),
+    })
+}
+
+pub fn convention(settings: &List) -> Convention {
+    match settings.text("drifts").as_str() {
+        "conditional" => Convention::Conditional,
+        "defective" => Convention::Defective,
+        "truncated" => Convention::Truncated,
+        other => panic!("unknown drift convention {other}"),
+    }
+}

@@ -1,0 +1,41 @@
+//! Passes over long vectors that R's checks need, and that in R would outweigh the kernels.
+
+use cogchoice_core::math::lanes::all_within;
+use extendr_api::prelude::*;
+
+#[extendr]
+fn rust_all_within(values: &[f64], lower: f64, upper: f64) -> bool {
+    all_within(values, lower, upper)
+}
+
+// Whether every value is a whole number from 1 to `most`.
+#[extendr]
+fn rust_all_indices(values: &[f64], most: i32) -> bool {
+    // Adding this leaves no bits for a fraction.
+    const ROUNDER: f64 = 4503599627370496.0;
+    let whole = values.iter().filter(|&&x| (x + ROUNDER) - ROUNDER == x).count();
+    whole == values.len() && all_within(values, 1.0, f64::from(most))
+}
+
+#[extendr]
+fn rust_run_sums(values: &[f64], starts: &[i32]) -> Vec<f64> {
+    runs(values, starts).map(|run| run.iter().sum()).collect()
+}
+
+// Whether any run holds a value twice. Runs are sets, so they are short.
+#[extendr]
+fn rust_runs_repeat(values: &[i32], starts: &[i32]) -> bool {
+    runs(values, starts).any(|run| (1..run.len()).any(|i| run[..i].contains(&run[i])))
+}
+
+fn runs<'a, T>(values: &'a [T], starts: &'a [i32]) -> impl Iterator<Item = &'a [T]> {
+    starts.windows(2).map(|ends| &values[ends[0] as usize..ends[1] as usize])
+}
+
+extendr_module! {
+    mod scans;
+    fn rust_all_within;
+    fn rust_all_indices;
+    fn rust_run_sums;
+    fn rust_runs_repeat;
+}

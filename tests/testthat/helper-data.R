@@ -1,0 +1,44 @@
+fixture <- function(name) {
+  utils::read.csv(test_path("fixtures", paste0(name, ".csv")))
+}
+
+# Trueblood's trials may not be redistributed, so these tests run only where a copy is named.
+real_trials <- function(task) {
+  path <- file.path(Sys.getenv("COGCHOICE_SHARED"), "data", "context", paste0("trueblood_", task, "_trials.csv.gz"))
+  skip_if_not(file.exists(path), "COGCHOICE_SHARED does not name the trial-level data")
+  trials <- utils::read.csv(path)
+  trials[trials$experiment == "combined", ]
+}
+
+wide_attributes <- list(p = paste0("x", 1:3, "_p"), q = paste0("x", 1:3, "_q"))
+
+combined_means <- trueblood_inference[trueblood_inference$experiment == "combined", ]
+
+means_model <- function(...) {
+  mlba_model(n ~ I(p / 10) + I(q / 10) | set, ...)
+}
+
+mlba_example <- c(m = 5, lambda1 = 0.2, lambda2 = 0.4, I0 = 5)
+timed_example <- c(m = 3, lambda1 = 0.2, lambda2 = 0.4, I0 = 2, gamma = 0.8, A = 1, b = 2.5, t0 = 0.3)
+
+# Random sets of the given sizes, with predictors of the set (`speed`, `age`) and of the option.
+random_design <- function(sets, sizes = 3, seed = 1) {
+  withr::local_seed(seed)
+  size <- sizes[sample.int(length(sizes), sets, replace = TRUE)]
+  rows <- sum(size)
+  data.frame(
+    trial = rep(seq_len(sets), size),
+    speed = rep(sample(c("fast", "slow"), sets, replace = TRUE), size),
+    age = rep(stats::runif(sets, -1, 1), size),
+    option = letters[sequence(size)],
+    p = stats::runif(rows, 1, 6), q = stats::runif(rows, 1, 6), r = stats::runif(rows, 1, 6)
+  )
+}
+
+timed_model <- function(...) {
+  mlba_model(chosen ~ p + q | trial, ..., rt = "rt")
+}
+
+timed_trials <- function(sets = 400, seed = 1) {
+  simulate(timed_model(), seed = seed, data = random_design(sets, seed = seed), params = timed_example)
+}

@@ -1,0 +1,23 @@
+# Every element, not their mean as in `expect_equal()`.
+expect_within <- function(actual, expected, tolerance) {
+  actual <- as.vector(actual)
+  expected <- as.vector(expected)
+  stopifnot(length(actual) > 0, length(expected) %in% c(1, length(actual)))
+  ratio <- ifelse(actual == expected, 0, abs(actual - expected) / tolerance)
+  testthat::expect_lte(max(ratio), 1, label = "The largest error, in tolerances,")
+}
+
+expect_logs <- function(actual, expected) {
+  expect_within(actual, expected, 1e-9 * pmax(1, abs(expected)))
+}
+
+# `text` is matched literally, whatever the width of the console.
+expect_refusal <- function(code, kind, text) {
+  error <- testthat::expect_error(code, class = paste0("cogchoice_error_", kind))
+  testthat::expect_match(gsub("\\s+", " ", conditionMessage(error)), text, fixed = TRUE)
+  invisible(error)
+}
+
+with_threads <- function(threads, code) {
+  withr::with_options(list(cogchoice.threads = threads), code)
+}

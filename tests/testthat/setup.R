@@ -1,0 +1,1 @@
+withr::local_options(warnPartialMatchDollar = TRUE, .local_envir = teardown_env())

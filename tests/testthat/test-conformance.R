@@ -1,0 +1,37 @@
+test_conformance(
+  "MLBA counts", mlba_model(n ~ p + q | trial, beta ~ 1), random_design(30, 2:4), c(mlba_example, beta = 1.5),
+  size = 200
+)
+
+test_conformance(
+  "MLBA single choices with three attributes", mlba_model(chosen ~ p + q + r | trial, beta ~ 1, fixed = c(I0 = 3)),
+  random_design(500, 2:3), c(m = 2, lambda1 = 0.2, lambda2 = 0.4, beta2 = 1.5, beta3 = 0.7)
+)
+
+test_conformance(
+  "MLBA times with cells and a covariate", timed_model(beta ~ 1, b ~ speed, m ~ age), random_design(4000, 2:4),
+  c(
+    timed_example[c("lambda1", "lambda2", "I0", "gamma", "A", "t0")], beta = 1.3,
+    "b[fast]" = 1.8, "b[slow]" = 3, "m:(Intercept)" = 1, "m:age" = 0.5
+  )
+)
+
+test_conformance(
+  "LBA times with truncated drifts",
+  lba_model(chosen ~ option | trial, s ~ option, t0 ~ speed, rt = "rt", drifts = "truncated", fixed = c("s[a]" = 1)),
+  random_design(5000),
+  c(
+    "v[a]" = 2, "v[b]" = 1.5, "v[c]" = 1, A = 1, b = 2, "t0[fast]" = 0.2, "t0[slow]" = 0.4,
+    "s[b]" = 0.8, "s[c]" = 1.2
+  )
+)
+
+test_conformance(
+  "LBA times with regressions on ordered and bounded parameters",
+  lba_model(chosen ~ option | trial, v ~ p + q, A ~ age, b ~ speed + option, t0 ~ age, rt = "rt", bounds = list(t0 = c(0, 1))),
+  random_design(5000, 2),
+  c(
+    "v:(Intercept)" = 0.5, "v:p" = 0.5, "v:q" = -0.2, "A:(Intercept)" = 0, "A:age" = 0.2, "b:(Intercept)" = 0.7,
+    "b:speedslow" = 0.3, "b:optionb" = -0.1, "t0:(Intercept)" = -0.5, "t0:age" = 0.2
+  )
+)
