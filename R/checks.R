@@ -39,8 +39,9 @@ check_name <- function(x, name, optional = TRUE) {
   x
 }
 
-check_names <- function(x, name, optional = TRUE) {
-  if (!(optional && is.null(x)) && !(is.character(x) && length(x) > 0 && !anyNA(x) && !anyDuplicated(x))) {
+check_names <- function(x, name) {
+  is_names <- is.character(x) && all(length(x) > 0, !is.na(x), !duplicated(x))
+  if (!is.null(x) && !is_names) {
     abort_type(name, "distinct names of columns, in quotes", x)
   }
   x

@@ -77,7 +77,9 @@ numeric_column <- function(x, name) {
     words <- if (is.character(x) || is.factor(x)) which(is.na(suppressWarnings(as.numeric(as.character(x)))))
     abort(
       "data", code(name), " must be a numeric column, not <", class(x)[length(class(x))], ">.",
-      hint = if (length(words) > 0) paste0("It has text such as ", quoted(x[words[1]]), " in ", describe_rows(words), "."),
+      hint = if (length(words) > 0) paste0(
+        "It has text such as ", quoted(x[words[1]]), " in ", describe_rows(words), "."
+      ),
       fields = list(column = name)
     )
   }

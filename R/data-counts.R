@@ -24,7 +24,9 @@ counts_from_trials <- function(formula, data, by = NULL, option = "option") {
   data <- check_data(data)
   attributes <- term_variables(parts$right)
   if (!all(vapply(attributes, is.symbol, NA))) {
-    abort("formula", "The attributes to average must be plain columns.", hint = "Transform them in the model's formula.")
+    abort(
+      "formula", "The attributes to average must be plain columns.", hint = "Transform them in the model's formula."
+    )
   }
   attributes <- named_columns(setdiff(as.character(attributes), option), data)
   check_new_columns(c("set_id", option, names(attributes), "n", "proportion"), check_names(by, "by"))

@@ -23,7 +23,8 @@ encode_parameter <- function(parameter, formula, data, sets, option_name, encodi
 
   saturated <- length(labels) == ncol(frame) && max(attr(terms, "order")) == ncol(frame)
   encode <- if (saturated) encode_cells else encode_regression
-  c(encode(parameter$name, cell, cells, encoding), by_option = parameter$by_option && any(varies_within_sets(cell, sets)))
+  by_option <- parameter$by_option && any(varies_within_sets(cell, sets))
+  c(encode(parameter$name, cell, cells, encoding), by_option = by_option)
 }
 
 # `I()`, `scale()` and `poly()` leave classes that would get in the way of slicing.
@@ -41,7 +42,9 @@ level_labels <- function(x) {
 as_known_factor <- function(x, name, levels, cell) {
   codes <- match(as_label(x), levels)
   if (anyNA(codes)) {
-    problem <- paste0("has a level that the fit has not seen (", enumerate(quoted(unique(as_label(x[is.na(codes)])))), ")")
+    problem <- paste0(
+      "has a level that the fit has not seen (", enumerate(quoted(unique(as_label(x[is.na(codes)])))), ")"
+    )
     abort_rows(name, problem, which(is.na(codes)[cell]))
   }
   structure(codes, levels = levels, class = c(if (is.ordered(x)) "ordered", "factor"))
@@ -69,7 +72,9 @@ encode_cells <- function(parameter, cell, cells, encoding) {
   encoding$cells <- encoding$cells %||% sorted_keys(codes)
   known <- vctrs::vec_match(codes, encoding$cells)
   if (anyNA(known)) {
-    abort_rows(paste(names(cells), collapse = ":"), "has a combination that the fit has not seen", which(is.na(known)[cell]))
+    abort_rows(
+      paste(names(cells), collapse = ":"), "has a combination that the fit has not seen", which(is.na(known)[cell])
+    )
   }
   labels <- do.call(paste, c(unname(Map(`[`, encoding$levels, encoding$cells)), sep = ","))
   list(names = make.unique(paste0(parameter, "[", labels, "]")), cell = known[cell], encoding = encoding)

@@ -49,7 +49,7 @@ prepare <- function(model, data, by = NULL, observed = TRUE, encoding = NULL) {
 }
 
 rows_of <- function(table) {
-  .mapply(list, table, NULL)
+  .mapply(list, unclass(table), NULL)
 }
 
 read_sets <- function(parts, data, by) {
@@ -63,7 +63,8 @@ read_sets <- function(parts, data, by) {
 
 # The name and the values of the column that labels the options, or NULL if there is none.
 read_options <- function(parts, frame, data, sets) {
-  column <- if (isTRUE(parts$names_options)) frame else named_columns(parts$option %||% intersect("option", names(data)), data)
+  name <- parts$option %||% intersect("option", names(data))
+  column <- if (isTRUE(parts$names_options)) frame else named_columns(name, data)
   if (length(column) == 0) {
     return(NULL)
   }

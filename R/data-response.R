@@ -24,8 +24,12 @@ has_response <- function(model, data) {
   length(is_column) > 0 && all(is_column)
 }
 
+is_response_type <- function(x) {
+  (is.logical(x) || is.numeric(x)) && NCOL(x) == 1
+}
+
 read_response <- function(response, name, sets, labelled) {
-  if (!(is.logical(response) || is.numeric(response)) || NCOL(response) != 1) {
+  if (!is_response_type(response)) {
     abort(
       "data", code(name), " must be logical (single trials) or numeric (counts), not <", class(response)[1], ">.",
       hint = "If it names the chosen option, compare it with the row's: `choice == option`.",
@@ -74,7 +78,7 @@ response_kind <- function(response, totals, name, sets) {
 # Predictions need no response, but one that is there can still show that sets were merged.
 check_unused_response <- function(model, data, sets, labelled) {
   response <- if (has_response(model, data)) evaluate_response(model, data)
-  if ((is.logical(response) || is.numeric(response)) && NCOL(response) == 1 && !anyNA(response)) {
+  if (is_response_type(response) && !anyNA(response)) {
     check_single_choices(response, set_sums(response, sets), response_name(model), sets, labelled)
   }
   times <- if (!is.null(model$rt)) data[[model$rt]]

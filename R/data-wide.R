@@ -59,7 +59,8 @@ check_new_columns <- function(added, kept) {
 
 wide_options <- function(options, stacked, choices) {
   if (is.null(options)) {
-    options <- if (length(stacked) > 0) seq_along(stacked[[1]]) else sort(unique(choices[!is_blank(choices)]), method = "radix")
+    seen <- function() sort(unique(choices[!is_blank(choices)]), method = "radix")
+    options <- if (length(stacked) > 0) seq_along(stacked[[1]]) else seen()
   }
   if (!is.atomic(options) || length(options) < 2 || anyNA(options) || anyDuplicated(options)) {
     abort_type("options", "two or more distinct labels", options)
@@ -120,7 +121,8 @@ chosen_positions <- function(choices, name, options, offered) {
   position <- match(choices, options)
   if (anyNA(position)) {
     abort_rows(name, "is not one of the options", which(is.na(position)), hint = paste0(
-      "It has ", enumerate(quoted(unique(choices[is.na(position)]))), ", and `options` are ", enumerate(quoted(options)), "."
+      "It has ", enumerate(quoted(unique(choices[is.na(position)]))), ", and `options` are ",
+      enumerate(quoted(options)), "."
     ))
   }
   absent <- which(!offered[cbind(position, seq_along(position))])

@@ -92,13 +92,16 @@ check_nested <- function(smaller, larger, names) {
   on_bound <- is.na(wider$value) & (held == wider$lower | held == wider$upper)
   if (any(lost) || length(setdiff(varying_predictors(smaller), varying_predictors(larger))) > 0) {
     doubt(names[1], " does not look like a special case of ", names[2], ", so the test may not hold.")
-  } else if (isTRUE(total(larger, "loss") > total(smaller, "loss") * (1 + 1e-8 * sign(total(smaller, "loss"))) + 1e-6)) {
+  } else if (isTRUE(total(larger, "loss") - total(smaller, "loss") > 1e-6 + 1e-8 * abs(total(smaller, "loss")))) {
     doubt(names[2], " fits worse than ", names[1], ".", hint = "Fit it again with more `starts`.")
   }
   if (any(on_bound, na.rm = TRUE)) {
-    doubt(names[1], " fixes ", enumerate(code(wider$name[which(on_bound)])), " on a bound, so the test is conservative.")
+    doubt(
+      names[1], " fixes ", enumerate(code(wider$name[which(on_bound)])), " on a bound, so the test is conservative."
+    )
   }
-  if (any(larger$unidentified, smaller$unidentified) || !all(larger$statistics$converged, smaller$statistics$converged)) {
+  is_doubtful <- function(fit) any(fit$unidentified) || !all(fit$statistics$converged)
+  if (is_doubtful(smaller) || is_doubtful(larger)) {
     doubt("A fit did not converge or is not identified, so the test may not hold.")
   }
 }

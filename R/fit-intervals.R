@@ -47,7 +47,8 @@ select_terms <- function(parm, names) {
   }
   if (!is.character(parm) || !all(parm %in% names)) {
     abort(
-      "parameter", "`parm` must name or number free coefficients, unlike ", describe_value(setdiff(parm, names)[1]), ".",
+      "parameter", "`parm` must name or number free coefficients, unlike ", describe_value(setdiff(parm, names)[1]),
+      ".",
       hint = paste0("They are ", enumerate(code(names), 20), ".")
     )
   }

@@ -15,7 +15,9 @@ new_fit <- function(prepared, data, search, result) {
   statistics <- fit_statistics(prepared, estimates, npar, ifelse(failed, NA, result$loss), search$method)
   statistics$converged <- result$converged
 
-  covariance <- array(result$covariance, c(nrow(table), nrow(table), length(failed)), list(table$name, table$name, NULL))
+  covariance <- array(
+    result$covariance, c(nrow(table), nrow(table), length(failed)), list(table$name, table$name, NULL)
+  )
   covariance <- covariance * rep(statistics$dispersion, each = nrow(table)^2)
   covariance[is.nan(covariance)] <- NA
   structure(

@@ -55,7 +55,9 @@ print_fit <- function(fit, coefficients, digits) {
   linked <- fit$model$parameters[fit$model$parameters$name %in% fit$coefficients$parameter[fit$coefficients$linked], ]
   writeLines(c(
     if (nrow(fixed) > 0) paste("Fixed:", toString(paste(fixed$name, "=", as_label(fixed$value)))),
-    if (nrow(linked) > 0) paste("Links:", toString(paste(link_name(linked$link_lower, linked$link_upper), "for", linked$name))),
+    if (nrow(linked) > 0) paste(
+      "Links:", toString(paste(link_name(linked$link_lower, linked$link_upper), "for", linked$name))
+    ),
     "",
     describe_statistics(fit, digits),
     diagnostic_notes(fit)
@@ -75,7 +77,9 @@ describe_fitting <- function(fit) {
   paste0(
     c(ml = "Maximum likelihood", ls = "Least squares")[[fit$search$method]], " on ",
     if (fit$kind == "proportions") "the proportions" else count_of(nobs(fit), "choice"), " in ", fit$sets,
-    if (!is.null(fit$groups)) paste0(", by ", toString(names(fit$groups)), " (", count_of(nrow(fit$groups), "group"), ")")
+    if (!is.null(fit$groups)) paste0(
+      ", by ", toString(names(fit$groups)), " (", count_of(nrow(fit$groups), "group"), ")"
+    )
   )
 }
 

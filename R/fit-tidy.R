@@ -23,7 +23,7 @@
 #' glance(f)
 #' augment(f)
 #' @export
-tidy.cogchoice_fit <- function(x, conf.int = FALSE, conf.level = 0.95, conf.type = "link", ...) {
+tidy.cogchoice_fit <- function(x, conf.int = FALSE, conf.level = 0.95, conf.type = "link", ...) { # nolint: object_name.
   check_no_dots(...)
   table <- estimate_table(x)
   ends <- if (check_flag(conf.int, "conf.int")) intervals(x, table, check_level(conf.level, "conf.level"), conf.type)

@@ -6,7 +6,8 @@
 #' those ranges. The last six (at most half) move the least determined parameters of the best fit so
 #' far a long way down and up. Each start is followed to a minimum by sequential quadratic
 #' programming with exact gradients, and the best is refined. Printing the fit shows how many starts
-#' reached the best value: if only one did, try more.
+#' reached the best value: if only one did, try more. With thousands of trials, the spread starts
+#' are first followed on a random part of them; every reported value is for all the data.
 #'
 #' @section Diagnostics:
 #' * **Not converged** (a warning): a further step would still improve the fit. Raise `iterations`
@@ -75,7 +76,8 @@ check_fittable <- function(prepared, search) {
     check_has_counts(prepared, "Maximum likelihood")
   } else if (prepared$response$kind == "trials") {
     abort(
-      "method", "Least squares needs counts or proportions, but ", code(response_name(prepared$model)), " has single trials.",
+      "method", "Least squares needs counts or proportions, but ", code(response_name(prepared$model)),
+      " has single trials.",
       hint = "Use `method = \"ml\"`, or sum the trials with `counts_from_trials()`."
     )
   }

@@ -75,7 +75,8 @@ dlba <- function(rt, choice, v, A, b, t0, s = 1, log = FALSE, drifts = "conditio
 
 #' @rdname lba
 #' @export
-plba <- function(rt, choice, v, A, b, t0, s = 1, lower.tail = TRUE, log.p = FALSE, drifts = "conditional") {
+plba <- function(rt, choice, v, A, b, t0, s = 1, lower.tail = TRUE, log.p = FALSE, # nolint: object_name.
+                 drifts = "conditional") {
   by_trial <- list(rt = rt, t0 = t0)
   by_trial$choice <- choice
   race <- race_arguments(by_trial, v, A, b, s, drifts)

@@ -89,7 +89,7 @@ mlba_parameters <- function(attributes, timed) {
 }
 
 #' @export
-model_attributes.cogchoice_mlba <- function(model, frame) {
+model_attributes.cogchoice_mlba <- function(model, frame) { # nolint: object_name, object_length.
   columns <- attribute_columns(frame, model$arguments$less_is_better)
   for (name in names(columns)) {
     if (!all_within(columns[[name]], 0, Inf)) {

@@ -101,7 +101,8 @@ expand_kin <- function(x, parameters, source) {
 check_values <- function(values, parameters, source) {
   owners <- parameter_of(names(values))
   check_parameter_names(owners, parameters, source)
-  owner <- parameters[ifelse(owners %in% parameters$name, match(owners, parameters$name), match(owners, parameters$kin)), ]
+  row <- (match(owners, c(parameters$name, parameters$kin)) - 1) %% nrow(parameters) + 1
+  owner <- lapply(parameters[c("least", "positive")], `[`, row)
   natural <- !startsWith(names(values), paste0(owners, ":"))
   least <- ifelse(natural, owner$least, -Inf)
   bad <- which(!is.finite(values) | values < least | (values == least & owner$positive))[1]

@@ -85,7 +85,8 @@ time_points <- function(prepared, conditions, seed) {
     rate <- lengths(by_cell) / (tabulate(cell) * replicates)
     points <- data.frame(
       source = source, panel = rep(panel[first], each = 5), option = rep(option[first], each = 5), quantile = share,
-      rt = unlist(lapply(by_cell, stats::quantile, share), use.names = FALSE), probability = rep(unname(rate), each = 5) * share
+      rt = unlist(lapply(by_cell, stats::quantile, share), use.names = FALSE),
+      probability = rep(unname(rate), each = 5) * share
     )
     points[points$probability > 0, ]
   }

@@ -57,5 +57,8 @@ logLik.cogchoice_model <- function(object, data, params = NULL, ..., pointwise =
 row_probabilities <- function(prepared, coefficients) {
   log_p <- evaluate_study(rust_log_probabilities, prepared, coefficients, label = "Predicting")
   probabilities <- in_data_order(exp(log_p), prepared$sets)
-  if (anyNA(coefficients)) replace(probabilities, is.nan(probabilities), NA) else check_computed(probabilities, "probability")
+  if (anyNA(coefficients)) {
+    return(replace(probabilities, is.nan(probabilities), NA))
+  }
+  check_computed(probabilities, "probability")
 }

@@ -109,7 +109,9 @@ report_unfinished <- function(unfinished, model) {
     return()
   }
   if (!identical(model$settings$drifts, "defective")) {
-    abort("numerical", count_of(unfinished, "trial"), " cannot be simulated: the parameters or attributes are too extreme.")
+    abort(
+      "numerical", count_of(unfinished, "trial"), " cannot be simulated: the parameters or attributes are too extreme."
+    )
   }
   warn(
     "no_response", count_of(unfinished, "simulated trial"), " never ended, and so made no choice.",

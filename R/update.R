@@ -29,7 +29,8 @@ update.cogchoice_model <- function(object, ...) {
   kept <- check_named_numbers(arguments$fixed, "fixed")
   superseded <- names(kept) %in% names(fixed) | parameter_of(names(kept)) %in% c(names(added), names(fixed))
   named$fixed <- c(kept[!superseded], fixed)
-  named$bounds <- c(arguments$bounds[setdiff(names(arguments$bounds), c(names(named$bounds), names(fixed)))], named$bounds)
+  still_bounded <- setdiff(names(arguments$bounds), c(names(named$bounds), names(fixed)))
+  named$bounds <- c(arguments$bounds[still_bounded], named$bounds)
   arguments[names(named)] <- named
   arguments$formulas <- NULL
   with_name <- function(formula, name) rlang::new_formula(as.name(name), formula[[2]], environment(formula))

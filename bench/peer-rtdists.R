@@ -30,7 +30,9 @@ peer_density <- function(rt, drifts, A, b, t0, truncated = FALSE) {
 }
 
 peer_probabilities <- function(drifts) {
-  wins <- function(i) stats::integrate(peer_density, 0, Inf, drifts = c(drifts[i], drifts[-i]), A = 1, b = 2, t0 = 0)$value
+  wins <- function(i) {
+    stats::integrate(peer_density, 0, Inf, drifts = c(drifts[i], drifts[-i]), A = 1, b = 2, t0 = 0)$value
+  }
   vapply(seq_along(drifts), wins, 0) / (1 - prod(stats::pnorm(-drifts)))
 }
 

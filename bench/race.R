@@ -40,7 +40,9 @@ if (!is.null(path)) {
   model <- mlba_model(chosen ~ I(p / 10) + I(q / 10) | subject + trial, beta ~ 1, rt = "rt")
   peer <- measure(function() peer_maximum_likelihood(long), rounds = 1)
   ours <- measure(function() fit(model, long))
-  rows$likelihood <- result("MLBA choices and times, 7,800 trials", ours, peer, 30, logLik(ours$value) >= peer$value - 1e-4)
+  rows$likelihood <- result(
+    "MLBA choices and times, 7,800 trials", ours, peer, 30, logLik(ours$value) >= peer$value - 1e-4
+  )
 
   by_person <- function() coef(suppressWarnings(fit(model, long, by = "subject", starts = 28, seed = 1)))
   rows$groups <- thread_gain("MLBA by person", by_person)

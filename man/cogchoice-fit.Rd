@@ -38,7 +38,7 @@ for the observed minus the expected count, over the root of the expected count.}
 \item \code{coef()}: the free coefficients, named as \link{cogchoice-parameters} describes. With \code{by}, a matrix
 with a row for each group, in which a cell that a group never met is \code{NA}.
 \item \code{vcov()}: the inverse of the observed information; with \code{by}, a list of those. For least
-squares it is scaled by the squared error over \code{df}, as if all proportions had one variance.
+squares it is that of \code{\link[=nls]{nls()}} on \code{df} degrees of freedom, as if all proportions had one variance.
 Coefficients on a bound or not identified have \code{NA}.
 \item \code{logLik()}: the log-likelihood without multinomial coefficients, summed over groups. \code{\link[=AIC]{AIC()}}
 and \code{\link[=BIC]{BIC()}} build on it. A least-squares fit has none.

@@ -28,7 +28,9 @@ test_conformance(
 
 test_conformance(
   "LBA times with regressions on ordered and bounded parameters",
-  lba_model(chosen ~ option | trial, v ~ p + q, A ~ age, b ~ speed + option, t0 ~ age, rt = "rt", bounds = list(t0 = c(0, 1))),
+  lba_model(
+    chosen ~ option | trial, v ~ p + q, A ~ age, b ~ speed + option, t0 ~ age, rt = "rt", bounds = list(t0 = c(0, 1))
+  ),
   random_design(5000, 2),
   c(
     "v:(Intercept)" = 0.5, "v:p" = 0.5, "v:q" = -0.2, "A:(Intercept)" = 0, "A:age" = 0.2, "b:(Intercept)" = 0.7,

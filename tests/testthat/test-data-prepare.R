@@ -36,7 +36,9 @@ test_that("bad values are refused with their column and rows", {
   expect_refusal(evaluate(changed("trial", 7, NA)), "data", "`trial` is missing in row 7.")
   expect_refusal(evaluate(changed("option", 7, NA)), "data", "`option` is missing in row 7.")
   expect_refusal(evaluate(changed("chosen", 4:6, NA)), "data", "The first is in the set with trial = 2.")
-  expect_refusal(evaluate(changed("chosen", 4:6, FALSE)), "data", "`chosen` has a set with no choice in rows 4, 5 and 6.")
+  expect_refusal(
+    evaluate(changed("chosen", 4:6, FALSE)), "data", "`chosen` has a set with no choice in rows 4, 5 and 6."
+  )
   expect_refusal(evaluate(changed("chosen", 4, -1)), "data", "`chosen` is negative in row 4.")
   expect_refusal(evaluate(changed("chosen", 4, "yes")), "data", "must be logical (single trials) or numeric (counts)")
   expect_refusal(evaluate(changed("chosen", 4, 2.5)), "data", "is not a whole number in row 4")

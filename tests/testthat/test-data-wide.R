@@ -24,5 +24,7 @@ test_that("nothing is dropped or guessed", {
   expect_refusal(convert(option = 1), "data", "two columns named `option`")
   expect_refusal(choices_from_wide(wide, c(columns, q = "p1")), "argument", "`q` has 1 column, but there are 3 options")
   expect_refusal(choices_from_wide(wide, "p1"), "argument", "a named list of column names")
-  expect_refusal(choices_from_wide(wide, columns, counts = c("p1", "p2", "choice"), ragged = TRUE), "data", "not offered")
+  expect_refusal(
+    choices_from_wide(wide, columns, counts = c("p1", "p2", "choice"), ragged = TRUE), "data", "not offered"
+  )
 })

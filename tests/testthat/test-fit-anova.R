@@ -6,7 +6,9 @@ test_that("nested fits get a likelihood-ratio test, in either order", {
   table <- anova(large, small)
   statistic <- 2 * as.numeric(logLik(large) - logLik(small))
   expect_identical(rownames(table), c("small", "large"))
-  expect_equal(unlist(table[2, 5:7], use.names = FALSE), c(statistic, 2, stats::pchisq(statistic, 2, lower.tail = FALSE)))
+  expect_equal(
+    unlist(table[2, 5:7], use.names = FALSE), c(statistic, 2, stats::pchisq(statistic, 2, lower.tail = FALSE))
+  )
   expect_equal(anova(small, update(small, by = "speed"))$Df[2], 8)
 })
 

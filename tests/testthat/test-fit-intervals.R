@@ -4,7 +4,9 @@ timed_fit <- fit(timed_model(), trials, seed = 1)
 test_that("Wald and link intervals follow their formulas", {
   margin <- stats::qnorm(0.95) * sqrt(diag(vcov(timed_fit)))
   estimate <- coef(timed_fit)
-  expect_equal(confint(timed_fit, level = 0.9, type = "wald"), cbind(`5 %` = estimate - margin, `95 %` = estimate + margin))
+  expect_equal(
+    confint(timed_fit, level = 0.9, type = "wald"), cbind(`5 %` = estimate - margin, `95 %` = estimate + margin)
+  )
   on_log <- estimate[["gamma"]] * exp(c(-1, 1) * margin[["gamma"]] / estimate[["gamma"]])
   expect_equal(as.vector(confint(timed_fit, "gamma", 0.9)), on_log)
   expect_equal(tidy(timed_fit, conf.int = TRUE)$conf.high, unname(confint(timed_fit)[, 2]))

@@ -1,6 +1,8 @@
 trials <- timed_trials(800)
 timed_fit <- fit(timed_model(), trials, seed = 1)
-log_lik <- function(params, model = timed_model(), data = trials) as.numeric(logLik(model, data = data, params = params))
+log_lik <- function(params, model = timed_model(), data = trials) {
+  as.numeric(logLik(model, data = data, params = params))
+}
 
 test_that("estimates and their covariance agree with R's own optimiser", {
   loss <- function(params) -log_lik(params)
@@ -21,7 +23,9 @@ test_that("least squares agrees with nls()", {
   # nls() counts 24 free proportions, where sets that sum to 1 leave 16.
   expect_within(vcov(ours) / vcov(peer), 21 / 13, 1e-3)
 
-  of_proportions <- fit(update(model, proportion ~ I(p / 10) + I(q / 10) | set), combined_means, method = "ls", seed = 1)
+  of_proportions <- fit(
+    update(model, proportion ~ I(p / 10) + I(q / 10) | set), combined_means, method = "ls", seed = 1
+  )
   expect_equal(coef(of_proportions), coef(ours))
   expect_identical(nobs(of_proportions), NA_real_)
   expect_refusal(update(of_proportions, method = "ml"), "method", "has proportions")
@@ -37,7 +41,8 @@ test_that("measures of fit follow their definitions", {
   ll <- sum(n * log(predict(f)))
   error <- combined_means$proportion - predict(f)
   expect_equal(as.list(glance(f)), list(
-    logLik = ll, AIC = 8 - 2 * ll, BIC = 4 * log(7800) - 2 * ll, nobs = 7800, npar = 4, converged = TRUE, G2 = g2, df = 12,
+    logLik = ll, AIC = 8 - 2 * ll, BIC = 4 * log(7800) - 2 * ll, nobs = 7800, npar = 4, converged = TRUE, G2 = g2,
+    df = 12,
     p.value = stats::pchisq(g2, 12, lower.tail = FALSE), mse = mean(error^2),
     r.squared = 1 - sum(error^2) / (23 * stats::var(combined_means$proportion))
   ))
@@ -59,7 +64,9 @@ test_that("groups are fitted as if alone, and keep their labels", {
   expect_equal(predict(fits)[people$subject == 10], predict(alone))
   expect_equal(predict(fits, people[people$subject == 10, ]), predict(alone))
   expect_equal(attr(logLik(fits), "df"), 16)
-  expect_refusal(predict(fits, transform(people, subject = subject + 1)), "data", "no group with subject = 3 or subject = 11")
+  expect_refusal(
+    predict(fits, transform(people, subject = subject + 1)), "data", "no group with subject = 3 or subject = 11"
+  )
 })
 
 test_that("a cell that a group never met has no estimate", {
@@ -94,7 +101,9 @@ test_that("estimates reach bounds and orders exactly, and say so", {
 })
 
 test_that("unidentified parameters are named, and the others keep their errors", {
-  expect_warning(loose <- update(timed_fit, s ~ 1), "`I0`, `gamma`, `A`, `b` and `s`", class = "cogchoice_warning_unidentified")
+  expect_warning(
+    loose <- update(timed_fit, s ~ 1), "`I0`, `gamma`, `A`, `b` and `s`", class = "cogchoice_warning_unidentified"
+  )
   kept <- c("m", "lambda1", "lambda2", "t0")
   expect_identical(tidy(loose)$identified, tidy(loose)$term %in% kept)
   expect_within(diag(vcov(loose))[kept] / diag(vcov(timed_fit))[kept], 1, 1e-3)

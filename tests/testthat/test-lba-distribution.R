@@ -43,7 +43,9 @@ test_that("accumulators with their own parameters agree with rtdists", {
 test_that("the distribution function integrates the density", {
   for (A in c(0, 1, 2)) {
     race <- list(choice = 2, v = c(1, 0.5, -1), A = A, b = 2, t0 = 0.3)
-    area <- function(from, to) stats::integrate(function(t) rlang::exec(dlba, cbind(t), !!!race), from, to, rel.tol = 1e-11)$value
+    area <- function(from, to) {
+      stats::integrate(function(t) rlang::exec(dlba, cbind(t), !!!race), from, to, rel.tol = 1e-11)$value
+    }
     expect_within(rlang::exec(plba, 1.7, !!!race), area(0.3, 1.7), 1e-10)
     expect_within(rlang::exec(plba, 1.7, !!!race, lower.tail = FALSE), area(1.7, Inf), 1e-9)
   }
@@ -122,7 +124,9 @@ test_that("bad arguments are named", {
   expect_refusal(dlba(1, 1, v, 3, 2, 0), "argument", "`b` must be at least `A`")
   expect_refusal(dlba(1, 1, v, 1, 2, 0, s = 0), "argument", "`s` must be finite and positive")
   expect_refusal(dlba(1:4, 1, v, 1, 2, c(0, 0, 0)), "argument", "`t0` is given for 3 trials, but `rt` for 4")
-  expect_refusal(dlba(1:2, 1, v, 1, c(2, 3), 0), "argument", "`b` could be for each of 2 trials or for each accumulator")
+  expect_refusal(
+    dlba(1:2, 1, v, 1, c(2, 3), 0), "argument", "`b` could be for each of 2 trials or for each accumulator"
+  )
   expect_refusal(dlba(1, 1, v, 1, rbind(2:4), 0), "argument", "`b` has 3 columns, but `v` has 2")
   expect_refusal(dlba(1, 1, v, 1, 2, 0, drifts = "trunc"), "argument", "`drifts` must be \"conditional\"")
   expect_refusal(qlba(2, 1, v, 1, 2, 0), "argument", "`p` must be from 0 to 1")

@@ -28,10 +28,13 @@ test_that("probabilities and drifts meet the reference", {
 test_that("a lower threshold weakens each context effect as in the reference", {
   reference <- fixture("mlba_threshold")
   decoys <- list(
-    range = c(3.4, 6), range_frequency = c(3.7, 5.7), frequency = c(4, 5.4), similarity = c(3.8, 6.2), compromise = c(2, 8)
+    range = c(3.4, 6), range_frequency = c(3.7, 5.7), frequency = c(4, 5.4), similarity = c(3.8, 6.2),
+    compromise = c(2, 8)
   )
   for (effect in names(decoys)) {
-    sets <- data.frame(deadline = rep(reference$b, each = 3), p = c(4, 6, decoys[[effect]][1]), q = c(6, 4, decoys[[effect]][2]))
+    sets <- data.frame(
+      deadline = rep(reference$b, each = 3), p = c(4, 6, decoys[[effect]][1]), q = c(6, 4, decoys[[effect]][2])
+    )
     sets$deadline <- factor(sets$deadline)
     thresholds <- stats::setNames(reference$b, paste0("b[", reference$b, "]"))
     p <- matrix(predict(mlba_model(n ~ p + q | deadline, b ~ deadline), sets, params = c(mlba_example, thresholds)), 3)
@@ -65,7 +68,8 @@ test_that("more attributes follow the stated formula", {
   }
   params <- c(m = 3, lambda1 = 0.2, lambda2 = 0.4, I0 = 2, gamma = 0.7, beta2 = 1.5, beta3 = 0.5)
   expect_within(
-    predict(mlba_model(n ~ p + q + r | trial), set, params = params), lba_probabilities(vapply(1:4, drift, 0), 1, 2), 1e-12
+    predict(mlba_model(n ~ p + q + r | trial), set, params = params), lba_probabilities(vapply(1:4, drift, 0), 1, 2),
+    1e-12
   )
 })
 
@@ -75,7 +79,9 @@ test_that("less is better means a distance below the worst value", {
   expect_equal(probability(n ~ p + q | trial, less_is_better = c(q = 7)), probability(n ~ p + I(7 - q) | trial))
   expect_refusal(probability(n ~ p + q | trial, less_is_better = c(q = 2)), "data", "`q` is above 2")
   expect_refusal(probability(n ~ p + q | trial, less_is_better = "q"), "argument", "each attribute's worst value")
-  expect_refusal(probability(n ~ p + q | trial, less_is_better = c(z = 1)), "argument", "`z`, which is not an attribute")
+  expect_refusal(
+    probability(n ~ p + q | trial, less_is_better = c(z = 1)), "argument", "`z`, which is not an attribute"
+  )
 })
 
 test_that("the units of the attributes and of time do not change the fit", {
@@ -95,7 +101,9 @@ test_that("the real inference trials meet the reference likelihoods and maximum"
   for (row in split(reference, seq_len(nrow(reference)))) {
     params <- unlist(row[c(parameter_names, "A", "b", "t0", "s")])
     expect_within(logLik(model, data = trials, params = params), row$loglik_conditional, 1e-6)
-    expect_within(logLik(update(model, drifts = "truncated"), data = trials, params = params), row$loglik_truncated, 1e-6)
+    expect_within(
+      logLik(update(model, drifts = "truncated"), data = trials, params = params), row$loglik_truncated, 1e-6
+    )
   }
   for (seed in 1:3) {
     expect_gte(as.numeric(logLik(fit(model, trials, seed = seed))), -28507.89)

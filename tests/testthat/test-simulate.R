@@ -42,5 +42,7 @@ test_that("requests that cannot be met are refused", {
   refusal(proportion ~ p + q | set, "argument", "`size` must give the number of trials")
   refusal(option == 1 ~ p + q | set, "formula", "need a column to go in")
   refusal(n ~ p + q | set, "limit", "simulated trials", nsim = 1e9)
-  expect_refusal(simulate(timed_model(), data = random_design(2), params = timed_example, size = 2), "argument", "`nsim`")
+  expect_refusal(
+    simulate(timed_model(), data = random_design(2), params = timed_example, size = 2), "argument", "`nsim`"
+  )
 })

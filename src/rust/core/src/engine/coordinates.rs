@@ -124,8 +124,8 @@ impl<'a> Coordinates<'a> {
     }
 
     /// A value for each bound and order that is positive where it fails, and their derivatives by row.
-    pub fn excesses(&self, step: &[f64]) -> (Vec<f64>, Vec<f64>) {
-        let (positions, coefficients) = (self.positions(step), self.coefficients(step));
+    pub fn excesses(&self, step: &[f64], coefficients: &[f64]) -> (Vec<f64>, Vec<f64>) {
+        let positions = self.positions(step);
         let mut values: Vec<f64> = self.walls.iter().map(|wall| wall.excess(&positions)).collect();
         let mut rows = Vec::with_capacity(self.inequalities() * step.len());
         for wall in &self.walls {
@@ -133,8 +133,8 @@ impl<'a> Coordinates<'a> {
         }
         for constraint in 0..self.region.constraints() {
             let mut by_coefficient = vec![0.0; coefficients.len()];
-            values.push(self.region.excess(constraint, &coefficients, &mut by_coefficient));
-            rows.extend(self.slopes(&by_coefficient, &coefficients));
+            values.push(self.region.excess(constraint, coefficients, &mut by_coefficient));
+            rows.extend(self.slopes(&by_coefficient, coefficients));
         }
         (values, rows)
     }

@@ -1,9 +1,9 @@
-//! Point estimates from several starts, for each group.
+//! Minimum estimates from several starts, for each group.
 
 use super::Study;
 use super::information::{Precision, precision};
 use super::objective::{Criterion, Objective};
-use super::optimise::{Optimiser, Point, lowest};
+use super::optimise::{Minimum, Optimiser, lowest};
 use super::starts::Starts;
 use crate::{Control, Result};
 
@@ -50,7 +50,8 @@ fn estimate_group(study: &Study, group: usize, search: &Search, control: &Contro
         yardsticks: &source.yardsticks(),
         iterations: search.iterations,
     };
-    let (starts, ends) = explore(&source, optimiser, search, control)?;
+    let sample = objective.sampled(group, region.free().len(), search.seed)?;
+    let (starts, ends) = explore(&source, optimiser, sample.as_ref(), search, control)?;
     let best = optimiser.minimise(&lowest(&ends).coefficients, FINE)?;
     let mut best = snap_to_bounds(optimiser, best)?;
 
@@ -79,9 +80,10 @@ fn estimate_group(study: &Study, group: usize, search: &Search, control: &Contro
 fn explore(
     source: &Starts,
     optimiser: Optimiser,
+    sample: Option<&Objective>,
     search: &Search,
     control: &Control,
-) -> Result<(Vec<Vec<f64>>, Vec<Point>)> {
+) -> Result<(Vec<Vec<f64>>, Vec<Minimum>)> {
     let descend = |starts: &[Vec<f64>]| {
         control.map(starts, |start| optimiser.minimise(start, ROUGH).inspect(|_| control.advance()))
     };
@@ -91,16 +93,46 @@ fn explore(
     for (value, &given) in starts[0].iter_mut().zip(search.first_start).filter(|(_, given)| !given.is_nan()) {
         *value = given;
     }
-    let mut ends = descend(&starts)?;
+    let mut ends = match sample {
+        None => descend(&starts)?,
+        Some(sample) => descend_by_sample(optimiser, sample, &starts, control)?,
+    };
     let hops = source.hops(optimiser, &lowest(&ends).coefficients, hops)?;
     ends.extend(descend(&hops)?);
     starts.extend(hops);
     Ok((starts, ends))
 }
 
+/// Follows each start on the sample, and only the distinct ends on all the data. The first start,
+/// which may be the user's, keeps to all the data.
+fn descend_by_sample(
+    optimiser: Optimiser,
+    sample: &Objective,
+    starts: &[Vec<f64>],
+    control: &Control,
+) -> Result<Vec<Minimum>> {
+    let on_sample = Optimiser { objective: sample, ..optimiser };
+    let near = control.map(&starts[1..], |start| on_sample.minimise(start, ROUGH))?;
+    let alike = |index: usize| (0..index).find(|&other| (near[other].loss - near[index].loss).abs() < ROUGH);
+    let distinct =
+        (0..near.len()).filter(|&index| alike(index).is_none()).map(|index| &near[index].coefficients);
+    let mut finished = control
+        .map(starts[..1].iter().chain(distinct), |start| optimiser.minimise(start, ROUGH))?
+        .into_iter();
+    let mut ends: Vec<Minimum> = Vec::new();
+    for twin in std::iter::once(None).chain((0..near.len()).map(alike)) {
+        ends.push(twin.map_or_else(
+            || finished.next().expect("one for each distinct end"),
+            |other| ends[other + 1].clone(),
+        ));
+        control.advance();
+    }
+    Ok(ends)
+}
+
 /// Where the loss is level at a bound, a solver only creeps towards it. Moves each coefficient
 /// that is near a bound onto it, if the fit is then as good.
-fn snap_to_bounds(optimiser: Optimiser, mut best: Point) -> Result<Point> {
+fn snap_to_bounds(optimiser: Optimiser, mut best: Minimum) -> Result<Minimum> {
     let mut region = optimiser.region.clone();
     for j in optimiser.region.free() {
         let value = best.coefficients[j];

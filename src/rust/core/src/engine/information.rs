@@ -3,7 +3,7 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::objective::Criterion;
-use super::optimise::{Optimiser, Point};
+use super::optimise::{Minimum, Optimiser};
 use crate::Result;
 
 /// An eigenvalue of a unit-diagonal information matrix that is zero but for rounding.
@@ -25,7 +25,7 @@ pub struct Precision {
     pub is_minimum: bool,
 }
 
-pub fn precision(optimiser: Optimiser, point: &Point, criterion: Criterion) -> Result<Precision> {
+pub fn precision(optimiser: Optimiser, point: &Minimum, criterion: Criterion) -> Result<Precision> {
     let (region, at) = (optimiser.region, &point.coefficients[..]);
     let (count, free) = (at.len(), region.free());
     let mut out = Precision {

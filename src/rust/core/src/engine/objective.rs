@@ -1,17 +1,22 @@
 //! What a fit minimises, with its gradient and its information matrix.
 
 use nalgebra::DMatrix;
+use rand::seq::SliceRandom;
 
 use super::Study;
 use super::layout::{Layout, Packing};
 use super::workspace::{Runner, Terms};
 use crate::math::lanes::{Lanes, dot};
+use crate::math::random::stream;
 use crate::model::Request;
 use crate::{Control, Result};
 
 /// Squared errors count as if proportions had a standard deviation of 0.01, so that one set of
 /// tolerances serves both criteria.
 const PRECISION: f64 = 1e4;
+
+/// Minus the log density of a trial that is an outlier in any usual unit of time.
+const FAR_TAIL: f64 = 20.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Criterion {
@@ -51,13 +56,36 @@ impl<'a> Objective<'a> {
         criterion: Criterion,
         control: &'a Control,
     ) -> Result<Self> {
+        Self::of_sets(study, &study.groups[group].clone().collect::<Vec<_>>(), criterion, control)
+    }
+
+    /// The same loss on a random part of the group's sets, where that is much cheaper and can still
+    /// determine `free` coefficients.
+    pub fn sampled(&self, group: usize, free: usize, seed: u64) -> Result<Option<Self>> {
+        let (study, control) = (self.runner.study, self.runner.control);
+        let distinct: usize = self.runner.layout.blocks.iter().map(|block| block.len).sum();
+        let size = (distinct / 32).max(100 * free).max(1000);
+        if distinct < 3 * size {
+            return Ok(None);
+        }
+        let mut sets: Vec<usize> = study.groups[group].clone().collect();
+        let sample = sets.partial_shuffle(&mut stream(seed, 1), size).0;
+        sample.sort_unstable();
+        Self::of_sets(study, sample, self.criterion, control).map(Some)
+    }
+
+    fn of_sets(
+        study: &'a Study<'a>,
+        sets: &[usize],
+        criterion: Criterion,
+        control: &'a Control,
+    ) -> Result<Self> {
         let packing = match criterion {
             Criterion::LeastSquares => Packing::Separate,
             Criterion::Likelihood if study.data.is_timed() => Packing::Timed,
             Criterion::Likelihood => Packing::Collapsed,
         };
-        let sets: Vec<usize> = study.groups[group].clone().collect();
-        let layout = Layout::new(study, &sets, packing, control)?;
+        let layout = Layout::new(study, sets, packing, control)?;
         Ok(Self { runner: Runner::new(study, layout, packing == Packing::Timed, control), criterion })
     }
 }
@@ -138,7 +166,9 @@ impl Objective<'_> {
 
     fn information_weight(&self, terms: &Terms, lane: usize) -> f64 {
         match (self.criterion, terms.option) {
-            (_, None) => 1.0,
+            // Far out in a tail the loss is a square, whose curvature is its slope squared over twice
+            // itself. Unweighted, one fast guess would dwarf all other trials and stall the search.
+            (_, None) => 1.0 / (1.0 + 2.0 * (-terms.log[lane] - FAR_TAIL).max(0.0)),
             (Criterion::LeastSquares, _) => PRECISION * (2.0 * terms.log[lane]).exp(),
             (Criterion::Likelihood, _) => {
                 terms.log[lane].exp() * terms.block.response.iter().map(|counts| counts[lane]).sum::<f64>()

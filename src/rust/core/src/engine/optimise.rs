@@ -5,7 +5,7 @@
 
 use super::coordinates::{Coordinates, Yardstick};
 use super::objective::Loss;
-use super::solver::solve;
+use super::solver::{Point, solve};
 use crate::Result;
 use crate::params::Region;
 
@@ -13,15 +13,15 @@ use crate::params::Region;
 const FIRST_ROUND: usize = 6;
 
 #[derive(Clone)]
-pub struct Point {
+pub struct Minimum {
     pub coefficients: Vec<f64>,
-    /// Infinite if the data are impossible here, or an order fails.
+    /// Infinite if no point was found at which the data are possible and the orders hold.
     pub loss: f64,
     pub converged: bool,
 }
 
-pub fn lowest(points: &[Point]) -> &Point {
-    points.iter().min_by(|a, b| a.loss.total_cmp(&b.loss)).expect("at least one point")
+pub fn lowest(minima: &[Minimum]) -> &Minimum {
+    minima.iter().min_by(|a, b| a.loss.total_cmp(&b.loss)).expect("at least one minimum")
 }
 
 #[derive(Clone, Copy)]
@@ -34,15 +34,12 @@ pub struct Optimiser<'a> {
 
 impl Optimiser<'_> {
     /// Ends when a whole round gains less than `tolerance`.
-    pub fn minimise(&self, start: &[f64], tolerance: f64) -> Result<Point> {
-        let mut point = self.point(start.to_vec(), None)?;
+    pub fn minimise(&self, start: &[f64], tolerance: f64) -> Result<Minimum> {
+        let mut point = Point::at(self.objective, self.repaired(start))?;
         let free = self.region.free();
-        if free.is_empty() || free.iter().any(|&j| !point.coefficients[j].is_finite()) {
-            point.converged = point.loss.is_finite();
-            return Ok(point);
-        }
-        let (mut left, mut length, mut gain) = (self.iterations, FIRST_ROUND, f64::INFINITY);
-        while left > 0 {
+        let mut settled = free.is_empty() || !point.loss.is_finite();
+        let (mut left, mut length, mut gain, mut strayed) = (self.iterations, FIRST_ROUND, f64::INFINITY, 0);
+        while left > 0 && !settled {
             let steps = length.min(left);
             let information = self.objective.information(&point.coefficients, &free)?;
             // The further there is to go, the less the local curvature can be trusted.
@@ -54,30 +51,34 @@ impl Optimiser<'_> {
                 information,
                 0.1 * gain,
             );
-            let (coefficients, loss) = solve(self.objective, &coordinates, 0.1 * tolerance, steps)?;
-            let next = self.point(coefficients, Some(loss))?;
-            gain = point.loss - next.loss;
-            if gain > 0.0 || point.loss.is_infinite() {
-                point = next;
+            let mut next = solve(self.objective, &coordinates, &point, 0.1 * tolerance, steps)?;
+            let repaired = self.repaired(&next.coefficients);
+            if repaired != next.coefficients {
+                next = Point::at(self.objective, repaired)?;
             }
-            if gain.is_nan() || gain < tolerance + 1e-13 * point.loss.abs() {
-                point.converged = point.loss.is_finite();
-                break;
+            let (before, after) = (self.feasible_loss(&point), self.feasible_loss(&next));
+            // A round that ends outside the orders has not settled: the next one starts from there.
+            let outside = before.is_infinite() || after.is_infinite();
+            gain = if outside { f64::INFINITY } else { before - after };
+            strayed = if after.is_infinite() { strayed + 1 } else { 0 };
+            settled = gain < tolerance + 1e-13 * point.loss.abs() || strayed > 3 || !next.loss.is_finite();
+            if outside || after < before {
+                point = next;
             }
             (left, length) = (left - steps, length + length / 3);
         }
-        Ok(point)
+        let loss = self.feasible_loss(&point);
+        Ok(Minimum { coefficients: point.coefficients, loss, converged: settled && loss.is_finite() })
     }
 
-    fn point(&self, given: Vec<f64>, loss: Option<f64>) -> Result<Point> {
-        let mut coefficients = given.clone();
+    fn repaired(&self, coefficients: &[f64]) -> Vec<f64> {
+        let mut coefficients = coefficients.to_vec();
         self.region.clamp(&mut coefficients);
         self.region.close_orders(&mut coefficients);
-        let loss = match loss {
-            _ if self.region.check_orders(&coefficients).is_err() => f64::INFINITY,
-            Some(loss) if coefficients == given => loss,
-            _ => self.objective.loss(&coefficients)?.0,
-        };
-        Ok(Point { coefficients, loss, converged: false })
+        coefficients
+    }
+
+    fn feasible_loss(&self, point: &Point) -> f64 {
+        if self.region.check_orders(&point.coefficients).is_ok() { point.loss } else { f64::INFINITY }
     }
 }

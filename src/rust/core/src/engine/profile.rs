@@ -3,7 +3,7 @@
 
 use super::Study;
 use super::objective::{Criterion, Loss, Objective};
-use super::optimise::{Optimiser, Point, lowest};
+use super::optimise::{Minimum, Optimiser, lowest};
 use super::starts::Starts;
 use crate::{Control, Result};
 
@@ -123,12 +123,12 @@ impl Walk<'_> {
         Ok((value(distance), deepest))
     }
 
-    fn root(&self, point: &Point) -> f64 {
+    fn root(&self, point: &Minimum) -> f64 {
         ((point.loss - self.least).max(0.0) / self.rise).sqrt()
     }
 
     /// A walk stays in one basin, and would end the interval too soon if another were lower there.
-    fn search_widely(&self, optimiser: Optimiser, point: Point) -> Result<Point> {
+    fn search_widely(&self, optimiser: Optimiser, point: Minimum) -> Result<Minimum> {
         let hops = self.starts.hops(optimiser, &point.coefficients, usize::MAX)?;
         let mut ends =
             hops.iter().map(|hop| optimiser.minimise(hop, TOLERANCE)).collect::<Result<Vec<_>>>()?;

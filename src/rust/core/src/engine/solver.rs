@@ -13,18 +13,35 @@ use super::coordinates::Coordinates;
 use super::objective::Loss;
 use crate::{Error, Result};
 
-/// Takes up to `steps` steps from the origin. Returns the coefficients reached and their loss.
+#[derive(Clone)]
+pub struct Point {
+    pub coefficients: Vec<f64>,
+    /// Infinite if the data are impossible here, or an order fails.
+    pub loss: f64,
+    gradient: Vec<f64>,
+}
+
+impl Point {
+    pub fn at(objective: &dyn Loss, coefficients: Vec<f64>) -> Result<Self> {
+        let (loss, gradient) = objective.loss(&coefficients)?;
+        Ok(Self { coefficients, loss, gradient })
+    }
+}
+
+/// Takes up to `steps` steps from `origin`, the point at which `coordinates` are zero.
 pub fn solve(
     objective: &dyn Loss,
     coordinates: &Coordinates,
+    origin: &Point,
     tolerance: f64,
     steps: usize,
-) -> Result<(Vec<f64>, f64)> {
-    let problem = Problem { objective, coordinates, last: RefCell::default() };
+) -> Result<Point> {
+    let zero = vec![0.0; coordinates.dimensions()];
+    let last = RefCell::new(Evaluation::new(coordinates, &zero, origin.clone()));
+    let problem = Problem { objective, coordinates, last };
     let solver = Slsqp::new().with_absolute_accuracy_tolerance(tolerance);
-    let origin = SelectedFirstOrderState::new(vec![0.0; coordinates.dimensions()]);
-    match Executor::new(&problem, solver, origin).max_iter(steps as u64).run() {
-        Ok(result) => Ok((coordinates.coefficients(result.param()), problem.cost(result.param())?)),
+    match Executor::new(&problem, solver, SelectedFirstOrderState::new(zero)).max_iter(steps as u64).run() {
+        Ok(result) => problem.at(result.param(), |x| x.point.clone()),
         Err(ConstraintSolveError::Evaluation(error)) => Err(error),
         Err(error) => unreachable!("the constraints have the declared shape: {error}"),
     }
@@ -37,25 +54,23 @@ struct Problem<'a> {
     last: RefCell<Evaluation>,
 }
 
-#[derive(Default)]
 struct Evaluation {
     step: Vec<f64>,
-    loss: f64,
-    gradient: Vec<f64>,
+    point: Point,
     excesses: (Vec<f64>, Vec<f64>),
+}
+
+impl Evaluation {
+    fn new(coordinates: &Coordinates, step: &[f64], point: Point) -> Self {
+        Self { step: step.to_vec(), excesses: coordinates.excesses(step, &point.coefficients), point }
+    }
 }
 
 impl Problem<'_> {
     fn at<T>(&self, step: &[f64], read: impl Fn(&Evaluation) -> T) -> Result<T> {
         if self.last.borrow().step != step {
-            let coefficients = self.coordinates.coefficients(step);
-            let (loss, gradient) = self.objective.loss(&coefficients)?;
-            self.last.replace(Evaluation {
-                step: step.to_vec(),
-                loss,
-                gradient: self.coordinates.slopes(&gradient, &coefficients),
-                excesses: self.coordinates.excesses(step),
-            });
+            let point = Point::at(self.objective, self.coordinates.coefficients(step))?;
+            self.last.replace(Evaluation::new(self.coordinates, step, point));
         }
         Ok(read(&self.last.borrow()))
     }
@@ -67,7 +82,7 @@ impl CostFunction for Problem<'_> {
     type Error = Error;
 
     fn cost(&self, step: &Vec<f64>) -> Result<f64> {
-        self.at(step, |x| x.loss)
+        self.at(step, |x| x.point.loss)
     }
 }
 
@@ -75,7 +90,7 @@ impl Gradient for Problem<'_> {
     type Gradient = Vec<f64>;
 
     fn gradient(&self, step: &Vec<f64>) -> Result<Vec<f64>> {
-        self.at(step, |x| x.gradient.clone())
+        self.at(step, |x| self.coordinates.slopes(&x.point.gradient, &x.point.coefficients))
     }
 }
 

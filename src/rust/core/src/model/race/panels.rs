@@ -6,7 +6,7 @@
 
 use super::Accumulator;
 
-const CUTOFF: f64 = 32.0;
+const CUTOFF: f64 = 28.0;
 /// Half the width of a step in the integrand, in standard deviations.
 const STEP: f64 = 8.0;
 /// The widest first panel, in the variable of integration.
@@ -41,7 +41,7 @@ impl Panels {
             farthest: x.b[lane] / x.s[lane],
         }));
         let (left, right) = self.range(slowest, fastest);
-        let finest = |r: &Runner| 4.0 / (r.farthest * (-r.drift).max(1.0));
+        let finest = |r: &Runner| 8.0 / (r.farthest * (-r.drift).max(1.0));
         self.offset = self.runners.iter().map(finest).fold(right, f64::min);
         self.scale = left + self.offset;
         self.cut(left, right);
