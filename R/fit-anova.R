@@ -23,7 +23,7 @@ anova.cogchoice_fit <- function(object, ...) {
   }
   names(fits) <- fit_names(as.list(substitute(list(object, ...)))[-1])
   check_same_data(fits)
-  total <- function(column) vapply(fits, function(fit) sum(fit$statistics[[column]]), 0)
+  total <- function(column) vapply(fits, total_of, 0, column)
   fits <- fits[order(total("npar"))]
   for (i in seq_along(fits)[-1]) {
     check_nested(fits[[i - 1]], fits[[i]], code(names(fits)[i - 1:0]))
@@ -45,6 +45,10 @@ anova.cogchoice_fit <- function(object, ...) {
   }
   table <- data.frame(table, row.names = names(fits), check.names = FALSE)
   structure(table, heading = "Tests of nested fits\n", class = c("anova", "data.frame"))
+}
+
+total_of <- function(fit, column) {
+  sum(fit$statistics[[column]])
 }
 
 fit_names <- function(expressions) {
@@ -77,14 +81,17 @@ check_same_data <- function(fits) {
 }
 
 check_nested <- function(smaller, larger, names) {
-  total <- function(fit, column) sum(fit$statistics[[column]])
   same <- function(field) identical(smaller$model[[field]], larger$model[[field]])
-  if (!same("family") || !same("settings") || total(smaller, "npar") == total(larger, "npar")) {
+  if (!same("family") || !same("settings") || total_of(smaller, "npar") == total_of(larger, "npar")) {
     abort(
       "method", names[1], " and ", names[2], " are not nested: they are different models, or equally large.",
       hint = "Compare them with `AIC()` or `BIC()`."
     )
   }
+  warn_of_doubts(smaller, larger, names)
+}
+
+warn_of_doubts <- function(smaller, larger, names) {
   doubt <- function(...) warn("comparison", ...)
   held <- smaller$model$parameters$value
   wider <- larger$model$parameters[match(smaller$model$parameters$name, larger$model$parameters$name), ]
@@ -92,7 +99,7 @@ check_nested <- function(smaller, larger, names) {
   on_bound <- is.na(wider$value) & (held == wider$lower | held == wider$upper)
   if (any(lost) || length(setdiff(varying_predictors(smaller), varying_predictors(larger))) > 0) {
     doubt(names[1], " does not look like a special case of ", names[2], ", so the test may not hold.")
-  } else if (isTRUE(total(larger, "loss") - total(smaller, "loss") > 1e-6 + 1e-8 * abs(total(smaller, "loss")))) {
+  } else if (isTRUE(total_of(larger, "loss") - total_of(smaller, "loss") > 1e-6 + 1e-8 * abs(total_of(smaller, "loss")))) {
     doubt(names[2], " fits worse than ", names[1], ".", hint = "Fit it again with more `starts`.")
   }
   if (any(on_bound, na.rm = TRUE)) {

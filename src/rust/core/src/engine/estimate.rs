@@ -3,13 +3,9 @@
 use super::Study;
 use super::information::{Precision, precision};
 use super::objective::{Criterion, Objective};
-use super::optimise::{Minimum, Optimiser, lowest};
+use super::optimise::{FINE, Minimum, Optimiser, ROUGH, lowest};
 use super::starts::Starts;
 use crate::{Control, Result};
-
-/// Changes in the loss that end the comparison of starts, and the refinement of the best.
-const ROUGH: f64 = 1e-2;
-const FINE: f64 = 1e-8;
 
 pub struct Search<'a> {
     pub criterion: Criterion,

@@ -9,6 +9,10 @@ use super::solver::{Point, solve};
 use crate::Result;
 use crate::params::Region;
 
+/// Tolerances in the loss: for comparing starts, and for refining the best.
+pub const ROUGH: f64 = 1e-2;
+pub const FINE: f64 = 1e-8;
+
 /// Steps in the first round. Each later one is a third longer.
 const FIRST_ROUND: usize = 6;
 

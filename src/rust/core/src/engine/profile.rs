@@ -3,7 +3,7 @@
 
 use super::Study;
 use super::objective::{Criterion, Loss, Objective};
-use super::optimise::{Minimum, Optimiser, lowest};
+use super::optimise::{Minimum, Optimiser, ROUGH, lowest};
 use super::starts::Starts;
 use crate::{Control, Result};
 
@@ -130,9 +130,8 @@ impl Walk<'_> {
     /// A walk stays in one basin, and would end the interval too soon if another were lower there.
     fn search_widely(&self, optimiser: Optimiser, point: Minimum) -> Result<Minimum> {
         let hops = self.starts.hops(optimiser, &point.coefficients, usize::MAX)?;
-        let mut ends =
-            hops.iter().map(|hop| optimiser.minimise(hop, TOLERANCE)).collect::<Result<Vec<_>>>()?;
+        let mut ends = hops.iter().map(|hop| optimiser.minimise(hop, ROUGH)).collect::<Result<Vec<_>>>()?;
         ends.push(point);
-        Ok(lowest(&ends).clone())
+        optimiser.minimise(&lowest(&ends).coefficients, TOLERANCE)
     }
 }
