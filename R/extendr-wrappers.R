@@ -4,6 +4,12 @@ rust_cores <- function() .Call(wrap__rust_cores)
 
 rust_fit <- function(study, search, session) .Call(wrap__rust_fit, study, search, session)
 
+rust_refit <- function(study, search, session) .Call(wrap__rust_refit, study, search, session)
+
+rust_unidentified <- function(study, session) .Call(wrap__rust_unidentified, study, session)
+
+rust_complexity <- function(study, request, session) .Call(wrap__rust_complexity, study, request, session)
+
 rust_profile <- function(study, coefficients, request, session) .Call(wrap__rust_profile, study, coefficients, request, session)
 
 rust_log_probabilities <- function(study, coefficients, session) .Call(wrap__rust_log_probabilities, study, coefficients, session)
@@ -31,3 +37,13 @@ rust_all_indices <- function(values, most) .Call(wrap__rust_all_indices, values,
 rust_run_sums <- function(values, starts) .Call(wrap__rust_run_sums, values, starts)
 
 rust_runs_repeat <- function(values, starts) .Call(wrap__rust_runs_repeat, values, starts)
+
+rust_read_model <- function(text, format) .Call(wrap__rust_read_model, text, format)
+
+rust_tree_sums <- function(settings, values) .Call(wrap__rust_tree_sums, settings, values)
+
+rust_branches <- function(equation) .Call(wrap__rust_branches, equation)
+
+rust_uniforms <- function(count, seed) .Call(wrap__rust_uniforms, count, seed)
+
+rust_multinomials <- function(weights, starts, totals, replicates, seed) .Call(wrap__rust_multinomials, weights, starts, totals, replicates, seed)

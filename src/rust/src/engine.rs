@@ -12,16 +12,57 @@ fn criterion(method: &str) -> Criterion {
     if method == "ls" { Criterion::LeastSquares } else { Criterion::Likelihood }
 }
 
+fn read_search(search: &List) -> Search<'_> {
+    Search {
+        criterion: criterion(&search.text("method")),
+        starts: search.count("starts"),
+        first_start: search.doubles("start"),
+        iterations: search.count("iterations"),
+        seed: search.count("seed") as u64,
+    }
+}
+
+#[extendr]
+fn rust_refit(study: List, search: List, session: List) -> Robj {
+    guarded(|| {
+        let search = read_search(&search);
+        let minima =
+            with_study(&study, |study| run(&session, |control| engine::refit(study, &search, control)))?;
+        Ok(list!(
+            coefficients = minima.iter().flat_map(|x| &x.coefficients).copied().collect::<Vec<_>>(),
+            loss = minima.iter().map(|x| x.loss).collect::<Vec<_>>(),
+            converged = minima.iter().map(|x| x.converged).collect::<Vec<_>>()
+        )
+        .into())
+    })
+}
+
+#[extendr]
+fn rust_unidentified(study: List, session: List) -> Robj {
+    guarded(|| {
+        with_study(&study, |study| run(&session, |control| engine::unidentified(study, control)))
+            .map(Robj::from)
+    })
+}
+
+#[extendr]
+fn rust_complexity(study: List, request: List, session: List) -> Robj {
+    guarded(|| {
+        let groups: Vec<usize> = request.integers("groups").iter().map(|&group| group as usize - 1).collect();
+        let (target, seed) = (request.doubles("std_error")[0], request.count("seed") as u32);
+        let results = with_study(&study, |study| {
+            run(&session, |control| engine::complexity(study, &groups, target, seed, control))
+        })?;
+        let (log_integral, std_error): (Vec<f64>, Vec<f64>) =
+            results.iter().map(|x| (x.log_integral, x.std_error)).unzip();
+        Ok(list!(log_integral = log_integral, std_error = std_error).into())
+    })
+}
+
 #[extendr]
 fn rust_fit(study: List, search: List, session: List) -> Robj {
     guarded(|| {
-        let search = Search {
-            criterion: criterion(&search.text("method")),
-            starts: search.count("starts"),
-            first_start: search.doubles("start"),
-            iterations: search.count("iterations"),
-            seed: search.count("seed") as u64,
-        };
+        let search = read_search(&search);
         let fits =
             with_study(&study, |study| run(&session, |control| engine::estimate(study, &search, control)))?;
         let doubles =
@@ -111,6 +152,9 @@ fn rust_move_on_link(values: &[f64], steps: &[f64], lower: &[f64], upper: &[f64]
 extendr_module! {
     mod engine;
     fn rust_fit;
+    fn rust_refit;
+    fn rust_unidentified;
+    fn rust_complexity;
     fn rust_profile;
     fn rust_log_probabilities;
     fn rust_log_likelihoods;

@@ -6,9 +6,11 @@
 mod call;
 mod engine;
 mod race;
+mod random;
 mod registry;
 mod scans;
 mod study;
+mod tree;
 mod values;
 
 use extendr_api::prelude::*;
@@ -19,4 +21,6 @@ extendr_module! {
     use engine;
     use race;
     use scans;
+    use tree;
+    use random;
 }

@@ -2,9 +2,11 @@
 
 use cogchoice_core::model::Model;
 use cogchoice_core::model::race::{Convention, FreeDrifts, Mlba, RaceModel};
+use cogchoice_core::model::tree::TreeModel;
 use extendr_api::prelude::*;
 
 use crate::call::Outcome;
+use crate::tree::equations;
 use crate::values::Fields;
 
 /// `names` are the model's parameters, in the order of the parameter map.
@@ -12,6 +14,8 @@ pub fn model(family: &str, settings: &List, names: &[String]) -> Outcome<Box<dyn
     Ok(match family {
         "lba" => Box::new(RaceModel::new(FreeDrifts::new(names)?, convention(settings), names)?),
         "mlba" => Box::new(RaceModel::new(Mlba::new(names)?, convention(settings), names)?),
+        "mpt" => Box::new(equations(settings)),
+        "pcm" => Box::new(TreeModel::pairwise_competition(names, settings.count("longest"))?),
         _ => panic!("unknown model family {family}"),
     })
 }

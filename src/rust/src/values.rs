@@ -27,6 +27,10 @@ pub trait Fields {
         self.field(name).as_str().expect("a text field").into()
     }
 
+    fn texts(&self, name: &str) -> Vec<String> {
+        self.field(name).as_string_vector().expect("a character field")
+    }
+
     fn list(&self, name: &str) -> List {
         self.field(name).as_list().expect("a list field")
     }

@@ -2,7 +2,7 @@
 
 use super::Study;
 use super::information::{Precision, precision};
-use super::objective::{Criterion, Objective};
+use super::loss::{Criterion, Loss};
 use super::optimise::{FINE, Minimum, Optimiser, ROUGH, lowest};
 use super::starts::Starts;
 use crate::{Control, Result};
@@ -10,7 +10,7 @@ use crate::{Control, Result};
 pub struct Search<'a> {
     pub criterion: Criterion,
     pub starts: usize,
-    /// The user's own start, with NaN where there is none. It replaces the first start.
+    /// Values for the first start, NaN where there are none. Several are recycled over the groups.
     pub first_start: &'a [f64],
     pub iterations: usize,
     pub seed: u64,
@@ -32,43 +32,55 @@ pub struct Estimate {
 }
 
 pub fn estimate(study: &Study, search: &Search, control: &Control) -> Result<Vec<Estimate>> {
-    control.expect(study.groups.len() * (search.starts + 1));
-    control.map(0..study.groups.len(), |group| estimate_group(study, group, search, control))
+    each_group(study, search, control, |optimiser, starts, ends, best| {
+        let (region, unit) = (optimiser.region, search.criterion.unit());
+        let best = snap_to_bounds(optimiser, best)?;
+        let mut precision = precision(optimiser, &best, search.criterion)?;
+        precision.covariance /= unit;
+        Ok(Estimate {
+            loss: best.loss * unit,
+            converged: best.converged && precision.is_minimum,
+            coefficients: region.without_unused(best.coefficients),
+            lower: region.lower.clone(),
+            upper: region.upper.clone(),
+            precision,
+            starts: starts.concat(),
+            start_losses: ends.iter().map(|end| end.loss * unit).collect(),
+        })
+    })
 }
 
-fn estimate_group(study: &Study, group: usize, search: &Search, control: &Control) -> Result<Estimate> {
-    let region = study.region(group);
-    let objective = Objective::new(study, group, search.criterion, control)?;
-    let source = Starts::new(study, group, &region);
-    let optimiser = Optimiser {
-        objective: &objective,
-        region: &region,
-        yardsticks: &source.yardsticks(),
-        iterations: search.iterations,
-    };
-    let sample = objective.sampled(group, region.free().len(), search.seed)?;
-    let (starts, ends) = explore(&source, optimiser, sample.as_ref(), search, control)?;
-    let best = optimiser.minimise(&lowest(&ends).coefficients, FINE)?;
-    let mut best = snap_to_bounds(optimiser, best)?;
+/// The minima alone, for resampling. Their losses are in the same units as an [`Estimate`]'s.
+pub fn refit(study: &Study, search: &Search, control: &Control) -> Result<Vec<Minimum>> {
+    each_group(study, search, control, |optimiser, _, _, best| {
+        let coefficients = optimiser.region.without_unused(best.coefficients);
+        Ok(Minimum { coefficients, loss: best.loss * search.criterion.unit(), ..best })
+    })
+}
 
-    let unit = search.criterion.unit();
-    let mut precision = precision(optimiser, &best, search.criterion)?;
-    precision.covariance /= unit;
-    for j in
-        (0..best.coefficients.len()).filter(|&j| region.weight[j] == 0.0 && region.lower[j] < region.upper[j])
-    {
-        best.coefficients[j] = f64::NAN;
-    }
-    control.advance();
-    Ok(Estimate {
-        coefficients: best.coefficients,
-        loss: best.loss * unit,
-        converged: best.converged && precision.is_minimum,
-        lower: region.lower.clone(),
-        upper: region.upper.clone(),
-        precision,
-        starts: starts.concat(),
-        start_losses: ends.iter().map(|end| end.loss * unit).collect(),
+/// Passes each group's starts, their ends and the refined best end to `finish`.
+fn each_group<T: Send>(
+    study: &Study,
+    search: &Search,
+    control: &Control,
+    finish: impl Fn(Optimiser, &[Vec<f64>], &[Minimum], Minimum) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    control.expect(study.groups.len() * (search.starts + 1));
+    control.map(0..study.groups.len(), |group| {
+        let (region, objective) = (study.region(group), study.objective(group, search.criterion, control)?);
+        let source = Starts::new(study, group, &region);
+        let optimiser = Optimiser {
+            objective: &*objective,
+            region: &region,
+            yardsticks: &source.yardsticks(),
+            iterations: search.iterations,
+        };
+        let sample = objective.sampled(group, region.free().len(), search.seed)?;
+        let given = study
+            .coefficients_of(group % (search.first_start.len() / region.lower.len()), search.first_start);
+        let (starts, ends) = explore(&source, optimiser, sample.as_deref(), search, given, control)?;
+        let best = optimiser.minimise(&lowest(&ends).coefficients, FINE)?;
+        finish(optimiser, &starts, &ends, best).inspect(|_| control.advance())
     })
 }
 
@@ -76,8 +88,9 @@ fn estimate_group(study: &Study, group: usize, search: &Search, control: &Contro
 fn explore(
     source: &Starts,
     optimiser: Optimiser,
-    sample: Option<&Objective>,
+    sample: Option<&dyn Loss>,
     search: &Search,
+    given: &[f64],
     control: &Control,
 ) -> Result<(Vec<Vec<f64>>, Vec<Minimum>)> {
     let descend = |starts: &[Vec<f64>]| {
@@ -86,7 +99,7 @@ fn explore(
     let hops = source.hop_count(search.starts);
     // Every group gets the same stream, so that its fit does not depend on which others there are.
     let mut starts = source.spread(search.starts - hops, search.seed);
-    for (value, &given) in starts[0].iter_mut().zip(search.first_start).filter(|(_, given)| !given.is_nan()) {
+    for (value, &given) in starts[0].iter_mut().zip(given).filter(|(_, given)| !given.is_nan()) {
         *value = given;
     }
     let mut ends = match sample {
@@ -103,7 +116,7 @@ fn explore(
 /// which may be the user's, keeps to all the data.
 fn descend_by_sample(
     optimiser: Optimiser,
-    sample: &Objective,
+    sample: &dyn Loss,
     starts: &[Vec<f64>],
     control: &Control,
 ) -> Result<Vec<Minimum>> {

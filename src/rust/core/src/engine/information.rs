@@ -2,14 +2,16 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::objective::Criterion;
+use super::Study;
+use super::loss::Criterion;
 use super::optimise::{Minimum, Optimiser};
-use crate::Result;
+use super::starts::Starts;
+use crate::{Control, Result};
 
 /// An eigenvalue of a unit-diagonal information matrix that is zero but for rounding.
 const SINGULAR: f64 = 1e-11;
 /// Information, per yardstick squared, below which a coefficient has no effect worth the name.
-const NO_EFFECT: f64 = 1e-7;
+const NO_EFFECT: f64 = 1e-4;
 /// A coefficient's share of a flat direction at which it counts as part of it.
 const LOADING: f64 = 1e-3;
 /// The gain in log-likelihood that a Newton step may still promise at a minimum.
@@ -43,8 +45,9 @@ pub fn precision(optimiser: Optimiser, point: &Minimum, criterion: Criterion) ->
     }
 
     // On a bound the information can be singular though the model is identified, so look inside.
-    let inside = Frame::new(optimiser, &step_inside(optimiser, at, &free), &free)?;
-    inside.flag(&inside.split(&inside.information, &inside.axes(|_| true)).flat, &mut out.unidentified);
+    if free.iter().any(|&j| region.is_on_bound(at, j)) {
+        Frame::new(optimiser, &step_inside(optimiser, at, &free), &free)?.flag_flat(&mut out.unidentified);
+    }
 
     let frame = Frame::new(optimiser, at, &free)?;
     let movable = frame.without(frame.axes(|j| !region.is_on_bound(at, j)), &orders);
@@ -71,11 +74,41 @@ pub fn precision(optimiser: Optimiser, point: &Minimum, criterion: Criterion) ->
     Ok(out)
 }
 
+/// Which coefficients of the first group cannot be estimated from data of this design, whatever
+/// the responses: those in a flat direction at each of three random points that are possible.
+pub fn unidentified(study: &Study, control: &Control) -> Result<Vec<bool>> {
+    let (region, objective) = (study.region(0), study.objective(0, Criterion::Likelihood, control)?);
+    let (starts, free) = (Starts::new(study, 0, &region), region.free());
+    let optimiser = Optimiser {
+        objective: &*objective,
+        region: &region,
+        yardsticks: &starts.yardsticks(),
+        iterations: 0,
+    };
+    let mut always: Option<Vec<bool>> = None;
+    let is_possible = |point: &&Vec<f64>| objective.loss(point).is_ok_and(|loss| loss.0.is_finite());
+    for point in starts.spread(12, 0)[1..].iter().filter(is_possible).take(3) {
+        let mut flags = vec![false; point.len()];
+        Frame::new(optimiser, point, &free)?.flag_flat(&mut flags);
+        flags.iter_mut().zip(always.iter().flatten()).for_each(|(flag, before)| *flag &= before);
+        if !always.insert(flags).contains(&true) {
+            break;
+        }
+    }
+    Ok(always.unwrap_or_else(|| vec![false; region.lower.len()]))
+}
+
+/// Moves each coefficient that is on a bound as far inside, up to a limit, as the orders allow.
 fn step_inside(optimiser: Optimiser, at: &[f64], free: &[usize]) -> Vec<f64> {
     let (mut inside, region) = (at.to_vec(), optimiser.region);
     for &j in free.iter().filter(|&&j| region.is_on_bound(at, j)) {
-        let step = (0.3 * optimiser.yardsticks[j].at(at[j])).min(0.3 * (region.upper[j] - region.lower[j]));
-        inside[j] += if at[j] <= region.lower[j] { step } else { -step };
+        let step = optimiser.yardsticks[j].at(at[j]).min(region.upper[j] - region.lower[j]);
+        for share in [0.3, 0.1, 0.03, 0.01, 0.001] {
+            inside[j] = at[j] + share * if at[j] <= region.lower[j] { step } else { -step };
+            if region.check_orders(&inside).is_ok() {
+                break;
+            }
+        }
     }
     inside
 }
@@ -116,6 +149,9 @@ impl<'a> Frame<'a> {
 
     /// The directions within `basis` that leave every constraint as it is.
     fn without(&self, basis: DMatrix<f64>, constraints: &[Vec<f64>]) -> DMatrix<f64> {
+        if constraints.is_empty() {
+            return basis;
+        }
         let mut normals = DMatrix::from_fn(self.free.len(), constraints.len(), |i, c| {
             constraints[c][self.free[i]] * self.unit[i]
         });
@@ -141,6 +177,10 @@ impl<'a> Frame<'a> {
             curved: basis * eigen.eigenvectors.select_columns(&curved),
             curvatures: eigen.eigenvalues.select_rows(&curved),
         }
+    }
+
+    fn flag_flat(&self, flags: &mut [bool]) {
+        self.flag(&self.split(&self.information, &self.axes(|_| true)).flat, flags);
     }
 
     fn flag(&self, directions: &DMatrix<f64>, flags: &mut [bool]) {

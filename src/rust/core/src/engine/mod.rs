@@ -1,28 +1,34 @@
 //! Fitting, prediction and simulation, written once for every model.
 
+mod blocks;
 mod coordinates;
+mod counts;
 mod estimate;
+mod fia;
 mod information;
 mod layout;
-mod objective;
+mod loss;
 mod optimise;
 mod pointwise;
 mod profile;
+mod scoring;
 mod simulate;
 mod solver;
 mod starts;
 mod workspace;
 
-pub use estimate::{Estimate, Search, estimate};
-pub use information::Precision;
-pub use objective::Criterion;
+pub use estimate::{Estimate, Search, estimate, refit};
+pub use fia::{Complexity, complexity};
+pub use information::{Precision, unidentified};
+pub use loss::Criterion;
+pub use optimise::Minimum;
 pub use pointwise::{log_likelihoods, log_probabilities};
 pub use profile::{Interval, profile};
 pub use simulate::{Simulated, simulate};
 
 use std::ops::Range;
 
-use self::objective::Loss;
+use self::loss::Loss;
 use crate::model::{Data, Model};
 use crate::params::{ParameterMap, Region};
 use crate::{Control, Result};
@@ -38,7 +44,19 @@ pub struct Study<'a> {
 
 impl Study<'_> {
     fn region(&self, group: usize) -> Region<'_> {
-        Region::new(&self.map, &self.data, &self.groups[group])
+        Region::new(&self.map, &*self.model, &self.data, &self.groups[group])
+    }
+
+    fn objective<'s>(
+        &'s self,
+        group: usize,
+        criterion: Criterion,
+        control: &'s Control,
+    ) -> Result<Box<dyn Loss + 's>> {
+        Ok(match counts::CountLoss::new(self, self.groups[group].clone(), criterion, control) {
+            Some(loss) => Box::new(loss),
+            None => Box::new(blocks::BlockLoss::new(self, group, criterion, control)?),
+        })
     }
 
     /// One group's part of the coefficients of all groups.
@@ -61,6 +79,6 @@ impl Study<'_> {
 
 /// The gradient of one group's log-likelihood, as a fit computes it.
 pub fn gradient(study: &Study, group: usize, coefficients: &[f64], control: &Control) -> Result<Vec<f64>> {
-    let objective = objective::Objective::new(study, group, Criterion::Likelihood, control)?;
+    let objective = study.objective(group, Criterion::Likelihood, control)?;
     Ok(objective.loss(coefficients)?.1.iter().map(|slope| -slope).collect())
 }

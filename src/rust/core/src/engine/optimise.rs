@@ -4,7 +4,8 @@
 //! short rounds, each in coordinates that whiten the information matrix where the last one ended.
 
 use super::coordinates::{Coordinates, Yardstick};
-use super::objective::Loss;
+use super::loss::Loss;
+use super::scoring::score;
 use super::solver::{Point, solve};
 use crate::Result;
 use crate::params::Region;
@@ -37,21 +38,30 @@ pub struct Optimiser<'a> {
 }
 
 impl Optimiser<'_> {
-    /// Ends when a whole round gains less than `tolerance`.
     pub fn minimise(&self, start: &[f64], tolerance: f64) -> Result<Minimum> {
-        let mut point = Point::at(self.objective, self.repaired(start))?;
-        let free = self.region.free();
+        let (start, free) = (self.repaired(start), self.region.free());
+        match score(self, &start, &free, tolerance)? {
+            Some(minimum) if minimum.converged => Ok(minimum),
+            scored => {
+                self.solve_in_rounds(scored.map_or(start, |minimum| minimum.coefficients), &free, tolerance)
+            }
+        }
+    }
+
+    /// Ends when a whole round gains less than `tolerance`.
+    fn solve_in_rounds(&self, start: Vec<f64>, free: &[usize], tolerance: f64) -> Result<Minimum> {
+        let mut point = Point::at(self.objective, start)?;
         let mut settled = free.is_empty() || !point.loss.is_finite();
         let (mut left, mut length, mut gain, mut strayed) = (self.iterations, FIRST_ROUND, f64::INFINITY, 0);
         while left > 0 && !settled {
             let steps = length.min(left);
-            let information = self.objective.information(&point.coefficients, &free)?;
+            let information = self.objective.information(&point.coefficients, free)?;
             // The further there is to go, the less the local curvature can be trusted.
             let coordinates = Coordinates::new(
                 self.region,
                 self.yardsticks,
                 &point.coefficients,
-                &free,
+                free,
                 information,
                 0.1 * gain,
             );

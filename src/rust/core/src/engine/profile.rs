@@ -2,7 +2,7 @@
 //! has risen by a given amount.
 
 use super::Study;
-use super::objective::{Criterion, Loss, Objective};
+use super::loss::Criterion;
 use super::optimise::{Minimum, Optimiser, ROUGH, lowest};
 use super::starts::Starts;
 use crate::{Control, Result};
@@ -34,13 +34,15 @@ pub fn profile(
     let by_group = control.map(wanted.chunk_by(|a, b| a.0 == b.0), |wanted| {
         let group = wanted[0].0;
         let region = study.region(group);
-        let objective = Objective::new(study, group, criterion, control)?;
+        let objective = study.objective(group, criterion, control)?;
         let estimates = study.coefficients_of(group, coefficients);
         let starts = Starts::new(study, group, &region);
         let walk = Walk {
             starts: &starts,
+            // In data large enough to sample, rival basins are seldom level, and costly to visit.
+            has_rivals: objective.sampled(group, region.free().len(), 0)?.is_none(),
             optimiser: Optimiser {
-                objective: &objective,
+                objective: &*objective,
                 region: &region,
                 yardsticks: &starts.yardsticks(),
                 iterations: ITERATIONS,
@@ -66,6 +68,7 @@ pub fn profile(
 
 struct Walk<'a> {
     starts: &'a Starts<'a>,
+    has_rivals: bool,
     optimiser: Optimiser<'a>,
     estimates: &'a [f64],
     least: f64,
@@ -96,7 +99,7 @@ impl Walk<'_> {
             let fixed = region.fixing(j, value(distance));
             let optimiser = Optimiser { region: &fixed, ..self.optimiser };
             let mut point = optimiser.minimise(&warm, TOLERANCE)?;
-            if (self.root(&point) - 1.0).abs() < CLOSE {
+            if self.has_rivals && (self.root(&point) - 1.0).abs() < CLOSE {
                 point = self.search_widely(optimiser, point)?;
                 if self.root(&point) < 1.0 - CLOSE {
                     // The points further out were refitted in the wrong basin.

@@ -13,7 +13,7 @@ const BATCH: usize = 16 * LANES;
 pub struct Simulated {
     /// How often each row's option was chosen.
     pub counts: Vec<f64>,
-    /// The time of each set's last trial.
+    /// The time of each set that is one trial.
     pub times: Vec<f64>,
 }
 
@@ -45,15 +45,17 @@ pub fn simulate(
             study.map.set_block(coefficients, block, &mut values, &mut link_slopes);
             simulator.prepare(block, &values);
             for replicate in 0..replicates {
+                control.check()?;
                 for (lane, &set) in members.iter().enumerate() {
                     let counts =
                         &mut part.counts[replicate * rows.len() + data.set_starts[set] - rows.start..];
-                    for _ in 0..trials[set] as u64 {
-                        control.check()?;
-                        let outcome = simulator.draw(lane, &mut rng);
-                        outcome.choice.into_iter().for_each(|option| counts[option] += 1.0);
-                        part.times[replicate * sets.len() + set - sets[0]] = outcome.time;
+                    if trials[set] != 1.0 {
+                        simulator.add_counts(lane, trials[set] as u64, &mut rng, counts, control)?;
+                        continue;
                     }
+                    let outcome = simulator.draw(lane, &mut rng);
+                    outcome.choice.into_iter().for_each(|option| counts[option] += 1.0);
+                    part.times[replicate * sets.len() + set - sets[0]] = outcome.time;
                 }
             }
         }

@@ -10,7 +10,7 @@ use basin::{
 };
 
 use super::coordinates::Coordinates;
-use super::objective::Loss;
+use super::loss::Loss;
 use crate::{Error, Result};
 
 #[derive(Clone)]

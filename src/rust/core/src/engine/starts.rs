@@ -35,8 +35,8 @@ impl<'a> Starts<'a> {
             shares.insert(0, 0.5);
             shares
         };
-        let shares: Vec<Vec<f64>> = self.study.map.terms.iter().map(strata).collect();
-        (0..count).map(|start| self.point(|parameter| shares[parameter][start]).0).collect()
+        let shares: Vec<Vec<f64>> = (0..self.region.lower.len()).map(strata).collect();
+        (0..count).map(|start| self.point(|j| shares[j][start]).0).collect()
     }
 
     /// How many of `starts` to keep for `hops`.
@@ -47,6 +47,9 @@ impl<'a> Starts<'a> {
     /// Copies of `best` in which one parameter is far down or up, the least determined first. Rival
     /// optima tend to lie along such parameters, in basins that few random starts fall into.
     pub fn hops(&self, optimiser: Optimiser, best: &[f64], count: usize) -> Result<Vec<Vec<f64>>> {
+        if count == 0 {
+            return Ok(Vec::new());
+        }
         let free = optimiser.region.free();
         let information = optimiser.objective.information(best, &free)?;
         let firmness = |term: &Term| -> f64 {
@@ -54,9 +57,9 @@ impl<'a> Starts<'a> {
             own.map(|(at, &j)| information[(at, at)] * optimiser.yardsticks[j].at(best[j]).powi(2)).sum()
         };
         let mut terms: Vec<_> = self.free_terms(&free).collect();
-        terms.sort_by(|a, b| firmness(a.1).total_cmp(&firmness(b.1)));
-        let hop = |(parameter, term): (usize, &Term), share: f64| {
-            let far = self.point(|other| if other == parameter { share } else { 0.5 }).0;
+        terms.sort_by(|a, b| firmness(a).total_cmp(&firmness(b)));
+        let hop = |term: &Term, share: f64| {
+            let far = self.point(|j| if term.coefficients.contains(&j) { share } else { 0.5 }).0;
             let mut start = best.to_vec();
             start[term.coefficients.clone()].copy_from_slice(&far[term.coefficients.clone()]);
             start
@@ -81,17 +84,26 @@ impl<'a> Starts<'a> {
         yardsticks
     }
 
-    fn free_terms(&self, free: &[usize]) -> impl Iterator<Item = (usize, &Term<'a>)> {
-        let terms = self.study.map.terms.iter().enumerate();
-        terms.filter(|(_, term)| free.iter().any(|j| term.coefficients.contains(j)))
+    fn free_terms(&self, free: &[usize]) -> impl Iterator<Item = &Term<'a>> {
+        let terms = self.study.map.terms.iter();
+        terms.filter(|term| free.iter().any(|j| term.coefficients.contains(j)))
     }
 
-    /// The coefficients that put each parameter at `share` of its range, and the values proposed.
+    /// The coefficients that put each at `share` of its range, and the values proposed.
     fn point(&self, share: impl Fn(usize) -> f64) -> (Vec<f64>, Vec<f64>) {
         let (terms, region) = (&self.study.map.terms, self.region);
         let (mut coefficients, mut proposed) = (vec![0.0; region.lower.len()], vec![1.0; terms.len()]);
+        for term in terms {
+            for j in term.coefficients.clone().filter(|_| term.link().is_none()) {
+                coefficients[j] = anywhere((region.lower[j], region.upper[j]), share(j));
+            }
+            if let Some(link) = term.link() {
+                term.set_level(anywhere(link.range(), share(term.coefficients.start)), &mut coefficients);
+            }
+        }
+        self.sort_orders(&mut coefficients);
         self.study.model.start(&self.scales, &mut |parameter, low, high| {
-            let (term, share) = (&terms[parameter], share(parameter));
+            let (term, share) = (&terms[parameter], share(terms[parameter].coefficients.start));
             proposed[parameter] = low * (high / low).powf(share);
             let value = inside(proposed[parameter], self.range(term), share.clamp(0.0, 1.0));
             term.set_level(value, &mut coefficients);
@@ -100,6 +112,16 @@ impl<'a> Starts<'a> {
         region.clamp(&mut coefficients);
         region.close_orders(&mut coefficients);
         (coefficients, proposed)
+    }
+
+    /// Swaps values that are out of order, which spreads starts better than making them equal.
+    fn sort_orders(&self, coefficients: &mut [f64]) {
+        let orders = self.region.ordered_coefficients().unwrap_or_default();
+        for &(lesser, greater) in orders.iter().cycle().take(orders.len().pow(2).min(100_000)) {
+            if coefficients[lesser] > coefficients[greater] {
+                coefficients.swap(lesser, greater);
+            }
+        }
     }
 
     /// The values that some cell of the term can take.
@@ -113,6 +135,17 @@ impl<'a> Starts<'a> {
             own(&self.region.upper).fold(-f64::INFINITY, f64::max),
         )
     }
+}
+
+/// A point well inside a range, or within 2 of its only finite end, or within 1 of zero.
+fn anywhere((lower, upper): (f64, f64), share: f64) -> f64 {
+    let (from, width) = match (lower.is_finite(), upper.is_finite()) {
+        (true, true) => (lower, upper - lower),
+        (true, false) => (lower, 2.0),
+        (false, true) => (upper - 2.0, 2.0),
+        (false, false) => (-1.0, 2.0),
+    };
+    from + width * (0.02 + 0.96 * share.clamp(0.0, 1.0))
 }
 
 /// `value` if the range holds it, and otherwise a point of the range that is not far from it.

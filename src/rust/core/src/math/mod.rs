@@ -4,5 +4,7 @@ pub mod elementary;
 pub mod lanes;
 pub mod normal;
 pub mod product;
+pub mod program;
+pub mod quadratic;
 pub mod quadrature;
 pub mod random;

@@ -7,13 +7,15 @@
 mod block;
 mod data;
 pub mod race;
+pub mod tree;
 
 pub use block::{Block, Slots};
 pub use data::{Data, Scales};
 
 use crate::math::lanes::Lanes;
+use crate::math::program::Program;
 use crate::math::random::Stream;
-use crate::{Error, Result};
+use crate::{Control, Error, Result};
 
 /// Draws a parameter's starting value between two positive limits, and returns the value adopted,
 /// which differs if the parameter is fixed or bounded.
@@ -26,7 +28,8 @@ pub trait Model: Sync {
     /// Appends whatever the kernels need of one option's attributes.
     fn features(&self, attributes: &[f64], out: &mut Vec<f64>);
 
-    /// Draws every parameter from a range that is plausible for data of these scales.
+    /// Draws parameters from ranges that are plausible for data of these scales. Those that it
+    /// leaves out start anywhere within their bounds.
     fn start(&self, scales: &Scales, draw: &mut DrawStart);
 
     fn simulator(&self) -> Box<dyn Simulator + '_>;
@@ -37,6 +40,12 @@ pub trait Model: Sync {
 
     fn timed_density(&self) -> Result<Box<dyn TimedDensity + '_>> {
         Err(Error::Unsupported("density of response times"))
+    }
+
+    /// A set's probabilities as a program, for every set or none. Engines then take derivatives
+    /// from that, and never ask `choice_probabilities` for a gradient.
+    fn program(&self, _data: &Data, _set: usize) -> Option<&Program> {
+        None
     }
 }
 
@@ -52,6 +61,21 @@ pub trait Simulator: Send {
 
     /// One trial of a set in the block last prepared.
     fn draw(&mut self, lane: usize, rng: &mut Stream) -> Outcome;
+
+    /// Adds the choices of many trials to `counts`.
+    fn add_counts(
+        &mut self,
+        lane: usize,
+        trials: u64,
+        rng: &mut Stream,
+        counts: &mut [f64],
+        control: &Control,
+    ) -> Result<()> {
+        (0..trials).try_for_each(|_| {
+            self.draw(lane, rng).choice.into_iter().for_each(|option| counts[option] += 1.0);
+            control.check()
+        })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -82,6 +106,12 @@ pub trait TimedDensity: Send {
         out: &mut Lanes,
         gradient: Option<&mut Slots>,
     );
+}
+
+/// A program's output as a probability: rounding may leave 0 slightly negative, and anything
+/// further below is NaN.
+pub fn as_probability(output: f64) -> f64 {
+    if output >= -1e-13 { output.max(0.0) } else { f64::NAN }
 }
 
 /// A parameter's position among those that the caller supplies.

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Order, ParameterMap};
-use crate::model::Data;
+use super::{Order, ParameterMap, Term};
+use crate::model::{Data, Model};
 use crate::{Error, Result};
 
 /// Pairs of cells beyond this many share constraints, each of which follows its tightest pair.
@@ -33,20 +33,35 @@ pub struct Region<'a> {
 }
 
 impl<'a> Region<'a> {
-    pub fn new(map: &'a ParameterMap<'a>, data: &Data, sets: &Range<usize>) -> Self {
+    pub fn new(map: &'a ParameterMap<'a>, model: &dyn Model, data: &Data, sets: &Range<usize>) -> Self {
         let mut upper = map.upper.to_vec();
         let mut squares = vec![(0.0, 0.0); map.coefficients()];
-        for term in &map.terms {
-            let bounded_by_time = term.below_time && data.is_timed() && term.link().is_none();
-            let needed = if term.is_constant() && !bounded_by_time { 1 } else { sets.len() };
-            for (set, row) in
-                sets.clone().take(needed).flat_map(|set| data.rows(set).map(move |row| (set, row)))
+        let mut record = |term: &Term, set: usize, row: usize| {
+            term.for_each_entry(term.cell(row), |index, weight| {
+                squares[index] = (squares[index].0 + weight * weight, squares[index].1 + 1.0);
+                if term.below_time && data.is_timed() && term.link().is_none() {
+                    upper[index] = upper[index].min(data.time[set] * (1.0 - 1e-6)).max(map.lower[index]);
+                }
+            });
+        };
+        // A program reads only some parameters, and none that count in a set without responses.
+        // An order ties a parameter to others whether or not it is read.
+        let has_programs = model.program(data, sets.start).is_some();
+        for (parameter, term) in map.terms.iter().enumerate() {
+            if !has_programs
+                || map.orders.iter().any(|order| order.lesser == parameter || order.greater == parameter)
             {
-                term.for_each_entry(term.cell(row), |index, weight| {
-                    squares[index] = (squares[index].0 + weight * weight, squares[index].1 + 1.0);
-                    if bounded_by_time {
-                        upper[index] = upper[index].min(data.time[set] * (1.0 - 1e-6)).max(map.lower[index]);
-                    }
+                let needed = if term.is_constant() && !term.below_time { 1 } else { sets.len() };
+                sets.clone()
+                    .take(needed)
+                    .for_each(|set| data.rows(set).for_each(|row| record(term, set, row)));
+            }
+        }
+        for (set, program) in sets.clone().map_while(|set| Some((set, model.program(data, set)?))) {
+            if data.response.get(data.rows(set)).is_none_or(|counts| counts.iter().any(|&count| count > 0.0))
+            {
+                program.inputs.iter().for_each(|input| {
+                    record(&map.terms[input.parameter], set, data.set_starts[set] + input.option)
                 });
             }
         }
@@ -64,6 +79,16 @@ impl<'a> Region<'a> {
         (0..self.lower.len()).filter(|&j| self.weight[j] > 0.0 && self.lower[j] < self.upper[j]).collect()
     }
 
+    /// Replaces the free coefficients that these sets never use with NaN.
+    pub fn without_unused(&self, mut coefficients: Vec<f64>) -> Vec<f64> {
+        for (j, value) in coefficients.iter_mut().enumerate() {
+            if self.weight[j] == 0.0 && self.lower[j] < self.upper[j] {
+                *value = f64::NAN;
+            }
+        }
+        coefficients
+    }
+
     pub fn fixing(&self, index: usize, value: f64) -> Self {
         let mut region = self.clone();
         (region.lower[index], region.upper[index]) = (value, value);
@@ -78,6 +103,17 @@ impl<'a> Region<'a> {
 
     pub fn is_on_bound(&self, coefficients: &[f64], index: usize) -> bool {
         coefficients[index] <= self.lower[index] || coefficients[index] >= self.upper[index]
+    }
+
+    /// Each order as a lesser and a greater coefficient. `None` if one involves a regression.
+    pub fn ordered_coefficients(&self) -> Option<Vec<(usize, usize)>> {
+        let coefficient =
+            |(term, cell): (&Term, usize)| term.link().is_none().then_some(term.coefficients.start + cell);
+        self.pairs
+            .iter()
+            .map(|pair| self.sides(pair))
+            .map(|[lesser, greater]| coefficient(lesser).zip(coefficient(greater)))
+            .collect()
     }
 
     pub fn constraints(&self) -> usize {
@@ -120,6 +156,16 @@ impl<'a> Region<'a> {
 
     /// Closes each order that fails or nearly touches, where a cell can move to do so.
     pub fn close_orders(&self, coefficients: &mut [f64]) {
+        // Closing one link of a chain can open the one before it.
+        for _ in 0..self.map.orders.len() {
+            self.close_each(coefficients);
+            if self.pairs.iter().all(|pair| self.relative_excess(pair, coefficients) <= 0.0) {
+                break;
+            }
+        }
+    }
+
+    fn close_each(&self, coefficients: &mut [f64]) {
         for pair in &self.pairs {
             let [lesser, greater] = self.sides(pair);
             for ((term, cell), (other, other_cell)) in [(lesser, greater), (greater, lesser)] {
@@ -132,7 +178,7 @@ impl<'a> Region<'a> {
         }
     }
 
-    fn sides(&self, pair: &Pair) -> [(&super::Term<'a>, usize); 2] {
+    fn sides(&self, pair: &Pair) -> [(&Term<'a>, usize); 2] {
         let Order { lesser, greater } = self.map.orders[pair.order];
         [(&self.map.terms[lesser], pair.lesser_cell), (&self.map.terms[greater], pair.greater_cell)]
     }

@@ -81,9 +81,12 @@ impl<'a> Term<'a> {
     /// A cell's value, and the derivative of that with respect to its linear predictor.
     #[inline]
     pub fn value(&self, cell: usize, coefficients: &[f64]) -> (f64, f64) {
+        let Some(regression) = &self.regression else {
+            return (coefficients[self.coefficients.start + cell], 1.0);
+        };
         let mut predictor = 0.0;
         self.for_each_entry(cell, |index, weight| predictor += weight * coefficients[index]);
-        self.link().unwrap_or(Link::Identity).inverse(predictor)
+        regression.link.inverse(predictor)
     }
 
     /// Sets this term's coefficients so that every cell has `value`, as nearly as the design allows.

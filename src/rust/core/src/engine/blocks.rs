@@ -1,55 +1,26 @@
-//! What a fit minimises, with its gradient and its information matrix.
+//! The loss of a model that works in blocks.
 
 use nalgebra::DMatrix;
 use rand::seq::SliceRandom;
 
 use super::Study;
 use super::layout::{Layout, Packing};
+use super::loss::{Criterion, Loss, PRECISION, positions};
 use super::workspace::{Runner, Terms};
 use crate::math::lanes::{Lanes, dot};
 use crate::math::random::stream;
 use crate::model::Request;
 use crate::{Control, Result};
 
-/// Squared errors count as if proportions had a standard deviation of 0.01, so that one set of
-/// tolerances serves both criteria.
-const PRECISION: f64 = 1e4;
-
 /// Minus the log density of a trial that is an outlier in any usual unit of time.
 const FAR_TAIL: f64 = 20.0;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Criterion {
-    Likelihood,
-    /// The response must be proportions.
-    LeastSquares,
-}
-
-impl Criterion {
-    /// The loss in the user's terms: minus the log-likelihood, or half the squared error.
-    pub(super) fn unit(self) -> f64 {
-        match self {
-            Self::Likelihood => 1.0,
-            Self::LeastSquares => 1.0 / PRECISION,
-        }
-    }
-}
-
-/// All that an optimiser sees of a study.
-pub trait Loss: Sync {
-    /// The loss and its gradient. The loss is infinite wherever either is not finite.
-    fn loss(&self, coefficients: &[f64]) -> Result<(f64, Vec<f64>)>;
-
-    /// An approximation to the Hessian that is never indefinite, among the coefficients in `free`.
-    fn information(&self, coefficients: &[f64], free: &[usize]) -> Result<DMatrix<f64>>;
-}
-
-pub struct Objective<'a> {
+pub struct BlockLoss<'a> {
     runner: Runner<'a>,
     criterion: Criterion,
 }
 
-impl<'a> Objective<'a> {
+impl<'a> BlockLoss<'a> {
     pub fn new(
         study: &'a Study<'a>,
         group: usize,
@@ -57,21 +28,6 @@ impl<'a> Objective<'a> {
         control: &'a Control,
     ) -> Result<Self> {
         Self::of_sets(study, &study.groups[group].clone().collect::<Vec<_>>(), criterion, control)
-    }
-
-    /// The same loss on a random part of the group's sets, where that is much cheaper and can still
-    /// determine `free` coefficients.
-    pub fn sampled(&self, group: usize, free: usize, seed: u64) -> Result<Option<Self>> {
-        let (study, control) = (self.runner.study, self.runner.control);
-        let distinct: usize = self.runner.layout.blocks.iter().map(|block| block.len).sum();
-        let size = (distinct / 32).max(100 * free).max(1000);
-        if distinct < 3 * size {
-            return Ok(None);
-        }
-        let mut sets: Vec<usize> = study.groups[group].clone().collect();
-        let sample = sets.partial_shuffle(&mut stream(seed, 1), size).0;
-        sample.sort_unstable();
-        Self::of_sets(study, sample, self.criterion, control).map(Some)
     }
 
     fn of_sets(
@@ -90,7 +46,7 @@ impl<'a> Objective<'a> {
     }
 }
 
-impl Loss for Objective<'_> {
+impl Loss for BlockLoss<'_> {
     fn loss(&self, coefficients: &[f64]) -> Result<(f64, Vec<f64>)> {
         let request = Request { gradient: true, unchosen: self.criterion == Criterion::LeastSquares };
         let empty = || (0.0, vec![0.0; coefficients.len()]);
@@ -114,11 +70,21 @@ impl Loss for Objective<'_> {
         Ok((if finite { loss } else { f64::INFINITY }, gradient))
     }
 
-    /// The expected information for choices, the sum of squared scores for timed trials, and the
-    /// Gauss-Newton matrix for least squares.
+    fn sampled(&self, group: usize, free: usize, seed: u64) -> Result<Option<Box<dyn Loss + '_>>> {
+        let (study, control) = (self.runner.study, self.runner.control);
+        let distinct: usize = self.runner.layout.blocks.iter().map(|block| block.len).sum();
+        let size = (distinct / 32).max(100 * free).max(1000);
+        if distinct < 3 * size {
+            return Ok(None);
+        }
+        let mut sets: Vec<usize> = study.groups[group].clone().collect();
+        let sample = sets.partial_shuffle(&mut stream(seed, 1), size).0;
+        sample.sort_unstable();
+        Ok(Some(Box::new(Self::of_sets(study, sample, self.criterion, control)?)))
+    }
+
     fn information(&self, coefficients: &[f64], free: &[usize]) -> Result<DMatrix<f64>> {
-        let mut position = vec![None; coefficients.len()];
-        free.iter().enumerate().for_each(|(at, &index)| position[index] = Some(at));
+        let position = positions(coefficients.len(), free);
         let request = Request { gradient: true, unchosen: true };
         let empty = || DMatrix::zeros(free.len(), free.len());
         let parts = self.runner.fold(coefficients, request, empty, |information, terms| {
@@ -142,7 +108,7 @@ impl Loss for Objective<'_> {
     }
 }
 
-impl Objective<'_> {
+impl BlockLoss<'_> {
     fn varying(&self) -> impl Iterator<Item = usize> {
         let map = &self.runner.study.map;
         (0..map.coefficients()).filter(|&j| map.lower[j] < map.upper[j])

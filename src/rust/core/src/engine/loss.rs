@@ -1,0 +1,60 @@
+//! What a fit minimises, as the optimisers see it.
+
+use nalgebra::DMatrix;
+
+use crate::Result;
+
+/// Squared errors count as if proportions had a standard deviation of 0.01, so that one set of
+/// tolerances serves both criteria.
+pub const PRECISION: f64 = 1e4;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Criterion {
+    Likelihood,
+    /// The response must be proportions.
+    LeastSquares,
+}
+
+impl Criterion {
+    /// The loss in the user's terms: minus the log-likelihood, or half the squared error.
+    pub(super) fn unit(self) -> f64 {
+        match self {
+            Self::Likelihood => 1.0,
+            Self::LeastSquares => 1.0 / PRECISION,
+        }
+    }
+}
+
+/// The loss near a point. The gradient has every coefficient, and the curvature the free ones.
+pub struct Quadratic {
+    pub loss: f64,
+    pub gradient: Vec<f64>,
+    pub curvature: DMatrix<f64>,
+}
+
+pub trait Loss: Sync {
+    /// The loss and its gradient. The loss is infinite wherever either is not finite.
+    fn loss(&self, coefficients: &[f64]) -> Result<(f64, Vec<f64>)>;
+
+    /// Among the coefficients in `free`: the expected information for choices, the sum of squared
+    /// scores for timed trials, and the Gauss-Newton matrix for least squares.
+    fn information(&self, coefficients: &[f64], free: &[usize]) -> Result<DMatrix<f64>>;
+
+    /// For a loss whose curvature costs little more than its gradient.
+    fn quadratic(&self, _coefficients: &[f64], _free: &[usize]) -> Result<Option<Quadratic>> {
+        Ok(None)
+    }
+
+    /// The same loss on a random part of the group's sets, where that is much cheaper and can
+    /// still determine `free` coefficients.
+    fn sampled(&self, _group: usize, _free: usize, _seed: u64) -> Result<Option<Box<dyn Loss + '_>>> {
+        Ok(None)
+    }
+}
+
+/// Each coefficient's position among the free ones.
+pub fn positions(coefficients: usize, free: &[usize]) -> Vec<Option<usize>> {
+    let mut positions = vec![None; coefficients];
+    free.iter().enumerate().for_each(|(at, &index)| positions[index] = Some(at));
+    positions
+}

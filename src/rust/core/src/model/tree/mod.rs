@@ -1,0 +1,139 @@
+//! Processing trees: models whose category probabilities are a [`Program`] of their parameters.
+
+mod branches;
+mod expression;
+mod pcm;
+mod reader;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+pub use branches::branches;
+pub use expression::{Expression, SyntaxError};
+pub use reader::{Category, Format, Tree, read_model};
+
+use super::{
+    Block, ChoiceProbabilities, Data, DrawStart, Model, Outcome, Request, Scales, Simulator, Slots, Visit,
+    as_probability,
+};
+use crate::math::lanes::Lanes;
+use crate::math::program::{Builder, Input, Program, Tape};
+use crate::math::random::{Stream, add_multinomial};
+use crate::{Control, Result};
+
+/// A set is one tree, with a row for each category. Its only attribute says which tree it is.
+pub struct TreeModel {
+    programs: Vec<OnceLock<Program>>,
+    build: Box<dyn Fn(usize) -> Program + Sync>,
+}
+
+impl TreeModel {
+    fn new(trees: usize, build: impl Fn(usize) -> Program + Sync + 'static) -> Self {
+        Self { programs: (0..trees).map(|_| OnceLock::new()).collect(), build: Box::new(build) }
+    }
+
+    /// `parameter_of` has every name in the equations; names that are equal share a parameter.
+    pub fn from_equations(trees: Vec<Vec<Expression>>, parameter_of: HashMap<String, usize>) -> Self {
+        Self::new(trees.len(), move |tree| compile(&trees[tree], |name| parameter_of[name]))
+    }
+
+    fn tree(&self, attribute: f64) -> &Program {
+        self.programs[attribute as usize].get_or_init(|| (self.build)(attribute as usize))
+    }
+
+    fn evaluator(&self) -> Box<Evaluator<'_>> {
+        Box::new(Evaluator { model: self, tape: Tape::default(), options: 0, probabilities: Vec::new() })
+    }
+}
+
+pub fn compile<'a>(
+    categories: impl IntoIterator<Item = &'a Expression>,
+    mut parameter_of: impl FnMut(&str) -> usize,
+) -> Program {
+    let mut builder = Builder::default();
+    let mut input = |name: &str| Input { parameter: parameter_of(name), option: 0 };
+    let outputs = categories.into_iter().map(|category| category.compile(&mut builder, &mut input)).collect();
+    builder.finish(outputs)
+}
+
+impl Model for TreeModel {
+    fn features(&self, attributes: &[f64], out: &mut Vec<f64>) {
+        out.push(attributes[0]);
+    }
+
+    fn start(&self, _: &Scales, _: &mut DrawStart) {}
+
+    fn simulator(&self) -> Box<dyn Simulator + '_> {
+        self.evaluator()
+    }
+
+    fn choice_probabilities(&self) -> Result<Box<dyn ChoiceProbabilities + '_>> {
+        Ok(self.evaluator())
+    }
+
+    fn program(&self, data: &Data, set: usize) -> Option<&Program> {
+        Some(self.tree(data.attributes[0][data.set_starts[set]]))
+    }
+}
+
+struct Evaluator<'a> {
+    model: &'a TreeModel,
+    tape: Tape,
+    options: usize,
+    /// One lane's after another's.
+    probabilities: Vec<f64>,
+}
+
+impl Simulator for Evaluator<'_> {
+    fn prepare(&mut self, block: &Block, parameters: &Slots) {
+        self.options = block.options;
+        self.probabilities.clear();
+        for lane in 0..block.len {
+            let program = self.model.tree(block.features(0)[0][lane]);
+            program.run(
+                |index| parameters.get(program.inputs[index].parameter, program.inputs[index].option)[lane],
+                &mut self.tape,
+            );
+            self.probabilities.extend(program.outputs(&self.tape).map(as_probability));
+        }
+    }
+
+    fn draw(&mut self, lane: usize, rng: &mut Stream) -> Outcome {
+        let mut counts = vec![0.0; self.options];
+        add_multinomial(1, &self.probabilities[lane * self.options..][..self.options], rng, &mut counts);
+        Outcome { choice: counts.iter().position(|&count| count > 0.0), time: f64::NAN }
+    }
+
+    fn add_counts(
+        &mut self,
+        lane: usize,
+        trials: u64,
+        rng: &mut Stream,
+        counts: &mut [f64],
+        control: &Control,
+    ) -> Result<()> {
+        add_multinomial(trials, &self.probabilities[lane * self.options..][..self.options], rng, counts);
+        control.check()
+    }
+}
+
+impl ChoiceProbabilities for Evaluator<'_> {
+    fn log_probabilities(
+        &mut self,
+        block: &Block,
+        parameters: &Slots,
+        request: Request,
+        gradient: &mut Slots,
+        visit: &mut Visit,
+    ) {
+        assert!(!request.gradient, "engines take a tree's derivatives from its program");
+        self.prepare(block, parameters);
+        for option in 0..block.options {
+            let log =
+                |lane: usize| self.probabilities.get(lane * block.options + option).map_or(0.0, |p| p.ln());
+            visit(option, &Lanes::from_fn(log), gradient);
+        }
+    }
+}
