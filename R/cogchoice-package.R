@@ -16,8 +16,8 @@
 #' Errors have the class `cogchoice_error`, and one of `cogchoice_error_data`, `_argument`,
 #' `_formula`, `_parameter`, `_method`, `_limit`, `_numerical` and `_internal`. An error about rows
 #' of the data has the fields `column` and `rows`. Warnings have the class `cogchoice_warning`, and
-#' one of `cogchoice_warning_convergence`, `_unidentified`, `_milliseconds`, `_no_response` and
-#' `_comparison`.
+#' one of `cogchoice_warning_convergence`, `_unidentified`, `_milliseconds`, `_counts`,
+#' `_no_response` and `_comparison`.
 #'
 #' @section Limits:
 #' A set may have 100 options, an MLBA 50 attributes and a model 500 coefficients. One call

@@ -68,7 +68,7 @@ count_of <- function(n, noun) {
 }
 
 describe_value <- function(x) {
-  if (is.atomic(x) && length(x) == 1) {
+  if (is.atomic(x) && !is.object(x) && length(x) == 1) {
     return(if (is.character(x)) quoted(x) else format(x))
   }
   if (is.null(x)) "NULL" else paste0("<", class(x)[1], "> of length ", length(x))

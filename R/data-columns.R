@@ -20,12 +20,14 @@ named_columns <- function(names, data) {
   Map(check_complete, columns, names(columns))
 }
 
-# As in `lm()`, a variable may come from the formula's environment, but a missing column named `q`
-# or `t` must not resolve to a function.
+# As in `lm()`, a variable may come from the formula's environment.
 evaluate_terms <- function(terms, data) {
-  is_value <- function(name) !name %in% names(data) && is_defined_value(name, environment(terms))
-  check_columns(Filter(Negate(is_value), data_variables(attr(terms, "variables"))), data)
+  variables <- data_variables(attr(terms, "variables"))
+  outside <- mget(setdiff(variables, names(data)), environment(terms), ifnotfound = list(NULL), inherits = TRUE)
+  check_columns(setdiff(variables, names(Filter(Negate(is.null), outside))), data)
   frame <- tryCatch(stats::model.frame(terms, data, na.action = stats::na.pass), error = function(error) {
+    # A missing column named `q` or `t` resolves to a function.
+    check_columns(names(Filter(is.function, outside)), data)
     abort("data", "Cannot evaluate ", code(deparse1(terms[[2]])), ": ", conditionMessage(error), ".")
   })
   replayed <- attr(frame, "terms")
@@ -40,18 +42,13 @@ evaluate_terms <- function(terms, data) {
   frame
 }
 
-is_defined_value <- function(name, environment) {
-  value <- get0(name, environment)
-  !is.null(value) && !is.function(value)
-}
-
 # `all.vars()` would count the field in `scales$p` as a variable.
 data_variables <- function(expression) {
   if (rlang::is_call(expression, c("$", "@"))) {
     return(data_variables(expression[[2]]))
   }
   if (is.call(expression) && !rlang::is_call(expression, c("::", "function"))) {
-    return(unique(unlist(lapply(as.list(expression)[-1], data_variables))))
+    return(unique(as.character(unlist(lapply(as.list(expression)[-1], data_variables)))))
   }
   if (is.symbol(expression)) all.vars(expression)
 }

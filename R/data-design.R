@@ -18,13 +18,27 @@ encode_parameter <- function(parameter, formula, data, sets, option_name, encodi
     check_set_level(cell, predictors, parameter$name, sets)
   }
   cells <- vctrs::vec_slice(predictors, vctrs::vec_unique_loc(cell))
-  encoding <- encoding %||% list(terms = terms, levels = lapply(cells[labels], level_labels))
+  encoding <- encoding %||% new_encoding(terms, lapply(cells[labels], level_labels), frame)
   cells[labels] <- Map(as_known_factor, cells[labels], labels, encoding$levels[labels], list(cell))
 
   saturated <- length(labels) == ncol(frame) && max(attr(terms, "order")) == ncol(frame)
   encode <- if (saturated) encode_cells else encode_regression
   by_option <- parameter$by_option && any(varies_within_sets(cell, sets))
   c(encode(parameter$name, cell, cells, encoding), by_option = by_option)
+}
+
+# A factor's own contrasts hold, as in `lm()`.
+new_encoding <- function(terms, levels, frame) {
+  contrasts <- Filter(Negate(is.null), lapply(frame[names(levels)], attr, "contrasts"))
+  for (name in names(contrasts)) {
+    if (!is.character(contrasts[[name]]) && NROW(contrasts[[name]]) != length(levels[[name]])) {
+      abort(
+        "data", code(name), " has contrasts for levels that do not occur.",
+        hint = "Drop these levels, and set them again."
+      )
+    }
+  }
+  list(terms = terms, levels = levels, contrasts = if (length(contrasts) > 0) contrasts)
 }
 
 # `I()`, `scale()` and `poly()` leave classes that would get in the way of slicing.

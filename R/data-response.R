@@ -103,10 +103,19 @@ read_times <- function(name, data, sets, response) {
   times[sets$first_row]
 }
 
-warn_if_milliseconds <- function(times, name) {
+warn_if_suspicious <- function(prepared) {
+  response <- prepared$response
+  if (response$kind == "counts" && is.null(prepared$columns) && mean(response$totals == 1) >= 0.9) {
+    warn(
+      "counts", code(response_name(prepared$model)), " is read as counts, though it has more than one choice only in ",
+      describe_rows(which(response$totals[prepared$sets$of_row] > 1 & response$values > 0)), ".",
+      hint = "If these are single trials, correct those rows."
+    )
+  }
+  times <- prepared$times
   if (length(times) > 0 && mean(times > 100) > 0.5) {
     warn(
-      "milliseconds", "The times in ", code(name), " look like milliseconds: their median is ",
+      "milliseconds", "The times in ", code(prepared$model$rt), " look like milliseconds: their median is ",
       format(stats::median(times), digits = 4), ".",
       hint = "Models expect seconds. Divide the times by 1000 if they are milliseconds."
     )

@@ -38,17 +38,7 @@ describe_flags <- function(fit, field, heading) {
   paste0(heading, ": ", enumerate(paste0(code(names(groups)), counts), 10), ".")
 }
 
-# How many starts ended at each group's best value.
-agreeing_starts <- function(fit) {
-  best <- fit$statistics$loss
-  margin <- if (fit$search$method == "ls") 1e-3 * best + 1e-8 else 0.01
-  rowSums(fit$start_losses <= best + margin)
-}
-
 describe_starts <- function(fit) {
-  agreeing <- pmax(agreeing_starts(fit), 1)
-  paste0(
-    paste(unique(range(agreeing, na.rm = TRUE)), collapse = " to "), " of ", count_of(fit$search$starts, "start"),
-    " reached the best fit."
-  )
+  agreeing <- paste(unique(range(fit$statistics$best_starts)), collapse = " to ")
+  paste0(agreeing, " of ", count_of(fit$search$starts, "start"), " reached the best fit.")
 }

@@ -3,7 +3,8 @@
 #' Intervals for a fit's free coefficients. The default ones stay inside each parameter's range.
 #'
 #' * `"link"` builds a normal interval on the scale of the parameter's link and transforms it back.
-#'   For an estimate on a bound, where that fails, it gives the profile interval.
+#'   Near a bound that fails, so it gives the profile interval instead: where the Wald interval reaches
+#'   a third of the way to a bound, and for every coefficient of a fit with an estimate on a bound.
 #' * `"profile"` moves one coefficient and refits the others until the likelihood-ratio test (for
 #'   least squares, the F test) rejects. It is slower, and better where the likelihood is skewed. An
 #'   end that is never rejected is the end of the range.
@@ -81,7 +82,7 @@ intervals <- function(fit, table, level, type) {
     return(list(conf.low = table$estimate - margin, conf.high = table$estimate + margin))
   }
   ends <- link_intervals(fit, table, margin)
-  profiled <- if (type == "profile") !is.na(table$estimate) else table$on_bound & table$identified
+  profiled <- if (type == "profile") !is.na(table$estimate) else table$identified & is_near_bound(fit, table, margin)
   profiled <- which(profiled & !is.na(critical[table$group]))
   if (length(profiled) > 0) {
     profile <- profile_intervals(fit, table[profiled, ], critical)
@@ -91,14 +92,22 @@ intervals <- function(fit, table, level, type) {
   ends
 }
 
+is_near_bound <- function(fit, table, margin) {
+  cell <- cbind(table$group, table$column)
+  room <- pmin(table$estimate - fit$lower[cell], fit$upper[cell] - table$estimate)
+  rowSums(fit$on_bound)[table$group] > 0 | margin > room / 3
+}
+
 link_intervals <- function(fit, table, margin) {
   coefficients <- fit$coefficients[table$column, ]
   parameters <- fit$model$parameters[match(coefficients$parameter, fit$model$parameters$name), ]
   lower <- ifelse(coefficients$linked, -Inf, parameters$link_lower)
   upper <- ifelse(coefficients$linked, Inf, parameters$link_upper)
+  cell <- cbind(table$group, table$column)
+  # The fastest response bounds a non-decision time, whose likelihood has its long tail below.
+  upper <- ifelse(parameters$below_time, pmin(upper, fit$upper[cell]), upper)
   end <- function(side) {
     moved <- rust_move_on_link(table$estimate, side * margin, as.double(lower), as.double(upper))
-    cell <- cbind(table$group, table$column)
     ifelse(is.na(moved), NA_real_, pmin(pmax(moved, fit$lower[cell]), fit$upper[cell]))
   }
   list(conf.low = end(-1), conf.high = end(1))
@@ -115,8 +124,9 @@ profile_intervals <- function(fit, table, critical) {
   )
   better <- profile$improvement > 0.01 * fit$statistics$dispersion[table$group]
   if (any(better)) {
+    groups <- if (!is.null(fit$groups)) describe_keys(vctrs::vec_slice(fit$groups, unique(table$group[better])))
     warn(
-      "convergence", "Profiling ", enumerate(code(unique(table$term[better]))), " found a better fit.",
+      "convergence", "Profiling found a better fit", if (!is.null(groups)) paste(" for", enumerate(groups)), ".",
       hint = "Fit again with more `starts` before you use these intervals."
     )
   }

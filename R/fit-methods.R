@@ -5,6 +5,8 @@
 #' @param object,x A fit.
 #' @param type String: `"response"` for the observed minus the predicted proportion, or `"pearson"`
 #'   for the observed minus the expected count, over the root of the expected count.
+#' @param data,newdata A data frame to score at the estimates, or `NULL` for the fitted data.
+#' @param pointwise Logical: return each set's term, in order of group and then of appearance?
 #' @param ... Must be empty.
 #' @return
 #' * `coef()`: the free coefficients, named as [cogchoice-parameters] describes. With `by`, a matrix
@@ -15,6 +17,8 @@
 #' * `logLik()`: the log-likelihood without multinomial coefficients, summed over groups. [AIC()]
 #'   and [BIC()] build on it. A least-squares fit has none.
 #' * `nobs()`: the number of choices, or `NA` for proportions.
+#' * `deviance()` and `df.residual()`: G2 (for least squares, the squared error) and its degrees of
+#'   freedom. Single trials have none.
 #' * `fitted()` and `residuals()`: a number for each row of the data.
 #' * `formula()`: the model's main formula.
 #' @seealso [confint()][confint.cogchoice_fit()], [summary()][summary.cogchoice_fit()],
@@ -49,12 +53,16 @@ vcov.cogchoice_fit <- function(object, ...) {
 
 #' @rdname cogchoice-fit
 #' @export
-logLik.cogchoice_fit <- function(object, ...) {
+logLik.cogchoice_fit <- function(object, data = newdata, ..., pointwise = FALSE, newdata = NULL) {
   check_no_dots(...)
+  if (check_flag(pointwise, "pointwise") || !is.null(data)) {
+    prepared <- check_estimated(prepare_fit(object, data))
+    return(evaluate_log_lik(prepared, prepared$estimates, pointwise, total_of(object, "npar")))
+  }
   if (object$search$method == "ls") {
     abort(
       "method", "A least-squares fit has no maximised likelihood.",
-      hint = "Fit with `method = \"ml\"`, or evaluate `logLik(model, data = data, params = coef(fit))`."
+      hint = "Fit with `method = \"ml\"`, or score its estimates with `logLik(fit, data = data)`."
     )
   }
   new_log_lik(sum(object$statistics$logLik), sum(object$statistics$npar), nobs(object))
@@ -68,6 +76,26 @@ new_log_lik <- function(value, df, nobs) {
 #' @export
 nobs.cogchoice_fit <- function(object, ...) {
   sum(object$statistics$nobs)
+}
+
+#' @rdname cogchoice-fit
+#' @export
+deviance.cogchoice_fit <- function(object, ...) {
+  check_has_sets(object, "The deviance")
+  if (object$search$method == "ls") 2 * total_of(object, "loss") else total_of(object, "G2")
+}
+
+#' @rdname cogchoice-fit
+#' @export
+df.residual.cogchoice_fit <- function(object, ...) {
+  check_has_sets(object, "A count of residual degrees of freedom")
+  total_of(object, "df")
+}
+
+check_has_sets <- function(fit, what) {
+  if (fit$kind == "trials") {
+    abort("method", what, " needs sets of counts, not single trials.", hint = "Sum them with `counts_from_trials()`.")
+  }
 }
 
 #' @rdname cogchoice-fit

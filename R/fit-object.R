@@ -14,6 +14,10 @@ new_fit <- function(prepared, data, search, result) {
   npar <- rowSums(!is.na(estimates[, table$free, drop = FALSE]))
   statistics <- fit_statistics(prepared, estimates, npar, ifelse(failed, NA, result$loss), search$method)
   statistics$converged <- result$converged
+  margin <- if (search$method == "ls") 1e-3 * result$loss + 1e-8 else 0.01
+  statistics$best_starts <- pmax(
+    colSums(matrix(result$start_losses <= rep(result$loss + margin, each = search$starts), search$starts)), 1
+  )
 
   covariance <- array(
     result$covariance, c(nrow(table), nrow(table), length(failed)), list(table$name, table$name, NULL)

@@ -11,7 +11,7 @@
 #' * `tidy()` has a row for each free coefficient: `term`, `estimate`, `std.error`, optionally
 #'   `conf.low` and `conf.high`, and the diagnostics `on_bound` and `identified`.
 #' * `glance()` has a row for each group: `logLik`, `AIC` and `BIC` (`NA` for least squares),
-#'   `nobs`, `npar` and `converged`. Counts and proportions add `df` (the sets' free proportions
+#'   `nobs`, `npar`, `converged` and `best_starts` (how many starts reached this fit). Counts and proportions add `df` (the sets' free proportions
 #'   less `npar`), `mse` and `r.squared` (1 less the squared error over the proportions' sum of
 #'   squares). Counts fitted by maximum likelihood add `G2` and its `p.value`.
 #' * `augment()` has the data, with the predicted probability `.fitted` and, if there is a response,
@@ -34,7 +34,9 @@ tidy.cogchoice_fit <- function(x, conf.int = FALSE, conf.level = 0.95, conf.type
 #' @export
 glance.cogchoice_fit <- function(x, ...) {
   check_no_dots(...)
-  columns <- c("logLik", "AIC", "BIC", "nobs", "npar", "converged", "G2", "df", "p.value", "mse", "r.squared")
+  columns <- c(
+    "logLik", "AIC", "BIC", "nobs", "npar", "converged", "best_starts", "G2", "df", "p.value", "mse", "r.squared"
+  )
   with_groups(x, seq_len(nrow(x$statistics)), x$statistics[intersect(columns, names(x$statistics))])
 }
 

@@ -27,7 +27,8 @@
 #' @param by Character vector of columns, or `NULL`. Each combination of their values is fitted by
 #'   itself, in parallel.
 #' @param ... Must be empty.
-#' @param starts Whole number of starting points.
+#' @param starts Whole number of starting points. `NULL` gives 14, and up to 80 for response times
+#'   where the median group has under 2,000 trials.
 #' @param start Named numeric vector of values for the first start, or `NULL`.
 #' @param iterations Whole number: the most iterations of one run of the optimiser.
 #' @inheritParams lba
@@ -40,19 +41,19 @@
 #' fits <- fit(model, trueblood_inference, method = "ls", by = "experiment", seed = 1)
 #' glance(fits)
 #' @export
-fit.cogchoice_model <- function(object, data, method = "ml", by = NULL, ..., starts = 14, start = NULL,
+fit.cogchoice_model <- function(object, data, method = "ml", by = NULL, ..., starts = NULL, start = NULL,
                                 iterations = 1000, seed = NULL) {
   check_no_dots(...)
   data <- check_data(data)
   search <- list(
     method = check_one_of(method, "method", c("ml", "ls")),
-    starts = check_whole(starts, "starts", upper = 10000),
     iterations = check_whole(iterations, "iterations"),
     seed = choose_seed(seed)
   )
-  prepared <- prepare(object, data, check_names(by, "by"))
+  prepared <- prepare(freeze_model(object, names(data)), data, check_names(by, "by"))
+  search$starts <- check_whole(starts %||% default_starts(prepared), "starts", upper = 10000)
   check_fittable(prepared, search)
-  warn_if_milliseconds(prepared$times, object$rt)
+  warn_if_suspicious(prepared)
   result <- call_core(
     rust_fit, fitting_study(prepared, method), c(search, list(start = check_start(start, prepared))),
     label = "Fitting"
@@ -60,6 +61,14 @@ fit.cogchoice_model <- function(object, data, method = "ml", by = NULL, ..., sta
   fitted <- new_fit(prepared, data, c(search, list(by = by, start = start)), result)
   report_problems(fitted)
   fitted
+}
+
+# Few trials give a rougher likelihood, and also make each start cheap.
+default_starts <- function(prepared) {
+  if (is.null(prepared$times)) {
+    return(14)
+  }
+  min(max(round(30000 / stats::median(diff(prepared$sets$group_starts))), 14), 80)
 }
 
 fitting_study <- function(prepared, method) {

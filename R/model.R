@@ -24,6 +24,29 @@ new_model <- function(family, title, arguments, parts, parameters, settings, ord
   model
 }
 
+# Copies the workspace values and functions that the formulas use, so that a fit neither changes
+# with them nor needs them once it is saved.
+freeze_model <- function(model, columns) {
+  freeze <- function(formula, names = all.names(formula)) {
+    found <- mget(setdiff(names, columns), environment(formula), ifnotfound = list(NULL), inherits = TRUE)
+    is_own <- function(x) !is.null(x) && (!is.function(x) || (!is.primitive(x) && !isNamespace(environment(x))))
+    own <- Filter(is_own, found)
+    if (length(own) > 0) {
+      environment(formula) <- list2env(own, parent = environment(formula))
+    }
+    formula
+  }
+  if (!is.null(model$parts$right)) {
+    model$arguments$formula <- freeze(model$arguments$formula)
+    environment(model$parts$right) <- environment(model$parts$set) <- environment(model$arguments$formula)
+  }
+  model$formulas <- lapply(model$formulas, freeze)
+  model$arguments$formulas <- lapply(
+    model$arguments$formulas, function(formula) freeze(formula, all.names(formula[[3]]))
+  )
+  model
+}
+
 # A family's attribute columns, from the model frame of the formula's right side.
 model_attributes <- function(model, frame) {
   UseMethod("model_attributes")

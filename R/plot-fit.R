@@ -64,9 +64,11 @@ choice_points <- function(prepared, conditions) {
   point <- vctrs::vec_group_id(vctrs::new_data_frame(list(point = as.vector(point), option = option)))
   weight <- prepared$response$totals[prepared$sets$of_row]
   sums <- unname(rowsum(weight * cbind(predicted, observed_proportions(prepared), 1), point))
-  data.frame(
-    option = option[vctrs::vec_unique_loc(point)], predicted = sums[, 1] / sums[, 3], observed = sums[, 2] / sums[, 3]
-  )
+  first <- vctrs::vec_unique_loc(point)
+  labels <- if (length(conditions) > 0 || prepared$response$kind == "trials") conditions else prepared$sets$keys
+  points <- list(option = option[first], predicted = sums[, 1] / sums[, 3], observed = sums[, 2] / sums[, 3])
+  points <- vctrs::new_data_frame(c(lapply(labels[setdiff(names(labels), names(points))], `[`, first), points))
+  points[!is.na(points$observed), ]
 }
 
 time_points <- function(prepared, conditions, seed) {

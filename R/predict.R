@@ -43,14 +43,16 @@ predict.cogchoice_fit <- function(object, data = newdata, ..., newdata = NULL) {
 logLik.cogchoice_model <- function(object, data, params = NULL, ..., pointwise = FALSE) {
   check_no_dots(...)
   prepared <- prepare(object, check_data(data))
+  evaluate_log_lik(prepared, resolve_params(params, prepared), check_flag(pointwise, "pointwise"))
+}
+
+evaluate_log_lik <- function(prepared, coefficients, pointwise, df = sum(prepared$coefficients$free)) {
   check_has_counts(prepared, "A likelihood")
-  warn_if_milliseconds(prepared$times, object$rt)
-  terms <- evaluate_study(rust_log_likelihoods, prepared, resolve_params(params, prepared), label = "Evaluating")
-  check_computed(terms, "likelihood")
-  if (check_flag(pointwise, "pointwise")) {
-    return(terms)
-  }
-  new_log_lik(sum(terms), sum(prepared$coefficients$free), sum(prepared$response$totals))
+  warn_if_suspicious(prepared)
+  terms <- check_computed(
+    evaluate_study(rust_log_likelihoods, prepared, coefficients, label = "Evaluating"), "likelihood"
+  )
+  if (pointwise) terms else new_log_lik(sum(terms), df, sum(prepared$response$totals))
 }
 
 # In the data's order. Only a group whose fit failed may have NA.

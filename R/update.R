@@ -1,7 +1,8 @@
 #' Change a model, or fit it again
 #'
 #' A formula for a parameter replaces its formula or its fixed value, and a fixed value replaces a
-#' formula. `fixed` and `bounds` add to the earlier ones. Every other argument replaces its earlier
+#' formula. In `m ~ . + age`, the dot is the earlier formula.
+#' `fixed` and `bounds` add to the earlier ones, which `NULL` removes. Every other argument replaces its earlier
 #' value. A fit keeps its data, method and seed unless they are given.
 #'
 #' @param object A model or a fit.
@@ -16,16 +17,17 @@
 #' update(f, method = "ls")
 #' @export
 update.cogchoice_model <- function(object, ...) {
-  changes <- rlang::list2(...)
+  changes <- Filter(Negate(changes_nothing), rlang::list2(...))
   is_main <- vapply(changes, function(x) rlang::is_formula(x, lhs = TRUE) && has_bar(x), NA)
   names(changes) <- replace(rlang::names2(changes), is_main, "formula")
-  added <- parameter_formulas(changes[names(changes) == ""])
+  added <- parameter_formulas(lapply(changes[names(changes) == ""], expand_dot, object$formulas))
   named <- changes[names(changes) != ""]
   arguments <- object$arguments
 
   fixed <- check_named_numbers(named[["fixed"]], "fixed")
   formulas <- parameter_formulas(arguments$formulas)
   formulas <- c(formulas[setdiff(names(formulas), c(names(added), names(fixed)))], added)
+  arguments[names(Filter(is.null, named))] <- NULL
   kept <- check_named_numbers(arguments$fixed, "fixed")
   superseded <- names(kept) %in% names(fixed) | parameter_of(names(kept)) %in% c(names(added), names(fixed))
   named$fixed <- c(kept[!superseded], fixed)
@@ -36,6 +38,18 @@ update.cogchoice_model <- function(object, ...) {
   with_name <- function(formula, name) rlang::new_formula(as.name(name), formula[[2]], environment(formula))
   formulas <- unname(Map(with_name, formulas, names(formulas)))
   do.call(paste0(object$family, "_model"), c(arguments, formulas))
+}
+
+changes_nothing <- function(x) {
+  rlang::is_formula(x) && deparse1(x) == ". ~ ."
+}
+
+# In `m ~ . + age`, the dot is the parameter's present formula.
+expand_dot <- function(formula, present) {
+  if (rlang::is_formula(formula, lhs = TRUE) && "." %in% all.vars(formula[[3]])) {
+    formula[[3]] <- stats::update.formula(present[[deparse1(formula[[2]])]] %||% ~1, formula[-2])[[2]]
+  }
+  formula
 }
 
 #' @rdname update.cogchoice_model

@@ -24,7 +24,9 @@ Response times are in seconds, and are repeated in each row of a trial.
 No row is ever dropped. Missing or infinite values, a set with no choice, and times that are not
 positive are errors that name the column and the rows, counted from the top of the data frame.
 So are the signs that different sets share an identifier: an option named twice, two choices in
-one trial, and a time or a set's predictor that varies within a set.
+one trial, and a time or a set's predictor that varies within a set. A numeric response with
+labelled options can be small counts, so two 1s in its set pass; there is a warning if nearly all
+other sets have one choice.
 }
 \examples{
 head(trueblood_inference, 6)

@@ -6,6 +6,8 @@
 \alias{vcov.cogchoice_fit}
 \alias{logLik.cogchoice_fit}
 \alias{nobs.cogchoice_fit}
+\alias{deviance.cogchoice_fit}
+\alias{df.residual.cogchoice_fit}
 \alias{fitted.cogchoice_fit}
 \alias{residuals.cogchoice_fit}
 \alias{formula.cogchoice_fit}
@@ -15,9 +17,13 @@
 
 \method{vcov}{cogchoice_fit}(object, ...)
 
-\method{logLik}{cogchoice_fit}(object, ...)
+\method{logLik}{cogchoice_fit}(object, data = newdata, ..., pointwise = FALSE, newdata = NULL)
 
 \method{nobs}{cogchoice_fit}(object, ...)
+
+\method{deviance}{cogchoice_fit}(object, ...)
+
+\method{df.residual}{cogchoice_fit}(object, ...)
 
 \method{fitted}{cogchoice_fit}(object, ...)
 
@@ -29,6 +35,10 @@
 \item{object, x}{A fit.}
 
 \item{...}{Must be empty.}
+
+\item{data, newdata}{A data frame to score at the estimates, or \code{NULL} for the fitted data.}
+
+\item{pointwise}{Logical: return each set's term, in order of group and then of appearance?}
 
 \item{type}{String: \code{"response"} for the observed minus the predicted proportion, or \code{"pearson"}
 for the observed minus the expected count, over the root of the expected count.}
@@ -43,6 +53,8 @@ Coefficients on a bound or not identified have \code{NA}.
 \item \code{logLik()}: the log-likelihood without multinomial coefficients, summed over groups. \code{\link[=AIC]{AIC()}}
 and \code{\link[=BIC]{BIC()}} build on it. A least-squares fit has none.
 \item \code{nobs()}: the number of choices, or \code{NA} for proportions.
+\item \code{deviance()} and \code{df.residual()}: G2 (for least squares, the squared error) and its degrees of
+freedom. Single trials have none.
 \item \code{fitted()} and \code{residuals()}: a number for each row of the data.
 \item \code{formula()}: the model's main formula.
 }

@@ -26,8 +26,8 @@ Long calls stop on Ctrl-C and show a progress bar, except while knitting.
 Errors have the class \code{cogchoice_error}, and one of \code{cogchoice_error_data}, \verb{_argument},
 \verb{_formula}, \verb{_parameter}, \verb{_method}, \verb{_limit}, \verb{_numerical} and \verb{_internal}. An error about rows
 of the data has the fields \code{column} and \code{rows}. Warnings have the class \code{cogchoice_warning}, and
-one of \code{cogchoice_warning_convergence}, \verb{_unidentified}, \verb{_milliseconds}, \verb{_no_response} and
-\verb{_comparison}.
+one of \code{cogchoice_warning_convergence}, \verb{_unidentified}, \verb{_milliseconds}, \verb{_counts},
+\verb{_no_response} and \verb{_comparison}.
 }
 
 \section{Limits}{

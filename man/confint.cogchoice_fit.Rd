@@ -27,7 +27,8 @@ Intervals for a fit's free coefficients. The default ones stay inside each param
 \details{
 \itemize{
 \item \code{"link"} builds a normal interval on the scale of the parameter's link and transforms it back.
-For an estimate on a bound, where that fails, it gives the profile interval.
+Near a bound that fails, so it gives the profile interval instead: where the Wald interval reaches
+a third of the way to a bound, and for every coefficient of a fit with an estimate on a bound.
 \item \code{"profile"} moves one coefficient and refits the others until the likelihood-ratio test (for
 least squares, the F test) rejects. It is slower, and better where the likelihood is skewed. An
 end that is never rejected is the end of the range.

@@ -10,7 +10,7 @@
   method = "ml",
   by = NULL,
   ...,
-  starts = 14,
+  starts = NULL,
   start = NULL,
   iterations = 1000,
   seed = NULL
@@ -29,7 +29,8 @@ itself, in parallel.}
 
 \item{...}{Must be empty.}
 
-\item{starts}{Whole number of starting points.}
+\item{starts}{Whole number of starting points. \code{NULL} gives 14, and up to 80 for response times
+where the median group has under 2,000 trials.}
 
 \item{start}{Named numeric vector of values for the first start, or \code{NULL}.}
 

@@ -20,7 +20,8 @@ A model or a fit, like \code{object}.
 }
 \description{
 A formula for a parameter replaces its formula or its fixed value, and a fixed value replaces a
-formula. \code{fixed} and \code{bounds} add to the earlier ones. Every other argument replaces its earlier
+formula. In \code{m ~ . + age}, the dot is the earlier formula.
+\code{fixed} and \code{bounds} add to the earlier ones, which \code{NULL} removes. Every other argument replaces its earlier
 value. A fit keeps its data, method and seed unless they are given.
 }
 \examples{

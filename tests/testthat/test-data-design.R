@@ -39,3 +39,13 @@ test_that("designs that cannot be fitted are refused", {
   expect_refusal(fit(timed_model(m ~ factor(trial) * factor(age) + age), trials), "limit", "coefficients for `m`")
   expect_refusal(fit(timed_model(m ~ speed, fixed = c("m[warp]" = 1)), trials), "parameter", "`m[fast]` and `m[slow]`")
 })
+
+test_that("a factor's own contrasts are used", {
+  design$speed <- factor(design$speed)
+  coding <- function(model) prepare(model, design, observed = FALSE)$designs$m$design[, 2]
+  expect_setequal(coding(timed_model(m ~ C(speed, contr.sum) + age)), c(-1, 1))
+  contrasts(design$speed) <- c(-0.5, 0.5)
+  expect_setequal(coding(timed_model(m ~ speed + age)), c(-0.5, 0.5))
+  contrasts(design$block) <- stats::contr.sum(3)
+  expect_refusal(coding(timed_model(m ~ block + age)), "data", "contrasts for levels that do not occur")
+})

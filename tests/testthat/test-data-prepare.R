@@ -87,3 +87,8 @@ test_that("errors blame the user's call", {
   error <- expect_error(fit(timed_model(), changed("p", 1, NA)))
   expect_identical(rlang::call_name(error$call), "fit")
 })
+
+test_that("a stray count among single trials gets a warning", {
+  stray <- transform(trials, chosen = replace(as.numeric(chosen), 1, 99))
+  expect_warning(logLik(mlba_model(chosen ~ p + q | trial), data = stray, params = mlba_example), "only in row")
+})

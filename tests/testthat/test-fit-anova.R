@@ -21,3 +21,19 @@ test_that("comparisons that do not hold are refused or flagged", {
   expect_warning(anova(update(small, fixed = c(t0 = 0)), small), "conservative")
   expect_warning(anova(small, update(small, b + A ~ speed, fixed = c(m = 3))), "does not look like a special case")
 })
+
+test_that("nesting is judged by what each formula allows", {
+  trials$third <- factor(trials$trial %% 3)
+  trials$sixth <- factor(trials$trial %% 6)
+  quick <- function(..., by = NULL) {
+    fit(timed_model(..., fixed = timed_example[1:5]), trials, by = by, starts = 1, seed = 1)
+  }
+  unrelated <- function(one, other) expect_warning(anova(one, other), "does not look like a special case")
+  unrelated(quick(b ~ speed), quick(b ~ third))
+  unrelated(quick(b ~ age), quick(b ~ trial + speed))
+  unrelated(quick(by = "speed"), quick(by = "third"))
+  unrelated(quick(b ~ third), quick(by = "speed"))
+  unrelated(quick(), update(quick(b ~ speed), chosen ~ I(2 * p) + q | trial))
+  expect_no_warning(anova(quick(), quick(b ~ third), quick(b ~ sixth), quick(by = "sixth")))
+  expect_no_warning(anova(quick(b ~ speed), quick(b ~ speed + age), quick(b ~ speed * age)))
+})

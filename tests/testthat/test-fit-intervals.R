@@ -46,3 +46,8 @@ test_that("intervals by group come as a table", {
   expect_refusal(confint(fits, "s"), "parameter", "`parm` must name or number free coefficients")
   expect_refusal(confint(fits, level = 95), "argument", "between 0 and 1")
 })
+
+test_that("near a bound, default intervals are profiles", {
+  bounded <- update(timed_fit, bounds = list(I0 = c(0, 1)))
+  expect_equal(confint(bounded, "t0"), confint(bounded, "t0", type = "profile"))
+})

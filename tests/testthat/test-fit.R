@@ -41,7 +41,8 @@ test_that("measures of fit follow their definitions", {
   ll <- sum(n * log(predict(f)))
   error <- combined_means$proportion - predict(f)
   expect_equal(as.list(glance(f)), list(
-    logLik = ll, AIC = 8 - 2 * ll, BIC = 4 * log(7800) - 2 * ll, nobs = 7800, npar = 4, converged = TRUE, G2 = g2,
+    logLik = ll, AIC = 8 - 2 * ll, BIC = 4 * log(7800) - 2 * ll, nobs = 7800, npar = 4, converged = TRUE,
+    best_starts = sum(f$start_losses < 0.01 - ll), G2 = g2,
     df = 12,
     p.value = stats::pchisq(g2, 12, lower.tail = FALSE), mse = mean(error^2),
     r.squared = 1 - sum(error^2) / (23 * stats::var(combined_means$proportion))
@@ -50,7 +51,7 @@ test_that("measures of fit follow their definitions", {
   expect_equal(residuals(f, "pearson"), (n - expected) / sqrt(expected))
   expect_equal(as.list(augment(f)[c(".fitted", ".resid")]), list(.fitted = fitted(f), .resid = error))
   expect_false(".resid" %in% names(augment(f, newdata = combined_means[c("set", "p", "q")])))
-  expect_named(glance(timed_fit), c("logLik", "AIC", "BIC", "nobs", "npar", "converged"))
+  expect_named(glance(timed_fit), c("logLik", "AIC", "BIC", "nobs", "npar", "converged", "best_starts"))
 })
 
 test_that("groups are fitted as if alone, and keep their labels", {
@@ -143,4 +144,35 @@ test_that("fits print", {
   expect_snapshot(print(summary(fit(means_model(I0 ~ effect), combined_means, seed = 1, starts = 1)), digits = 2))
   by_effect <- fit(means_model(fixed = c(m = 5, I0 = 10)), combined_means, by = "effect", seed = 1, starts = 1)
   expect_snapshot(print(summary(by_effect), digits = 2))
+})
+
+test_that("a fit keeps the workspace values that its formulas used", {
+  unit <- 10
+  shrink <- function(x) x / 10
+  f <- fit(mlba_model(n ~ I(p / unit) + shrink(q) | set), combined_means, seed = 1)
+  unit <- 1
+  shrink <- identity
+  expect_equal(fitted(f), fitted(fit(means_model(), combined_means, seed = 1)))
+  expect_equal(coef(update(f, . ~ .)), coef(f))
+})
+
+test_that("a fit scores other data, and reports its deviance", {
+  other <- timed_trials(50, 9)
+  expect_equal(as.numeric(logLik(timed_fit, data = other)), log_lik(coef(timed_fit), data = other))
+  expect_equal(sum(logLik(timed_fit, pointwise = TRUE)), as.numeric(logLik(timed_fit)))
+  f <- fit(means_model(), combined_means, seed = 1)
+  expect_identical(c(deviance(f), df.residual(f)), c(glance(f)$G2, 12))
+  expect_refusal(deviance(timed_fit), "method", "not single trials")
+})
+
+test_that("an infinite estimate is flagged, and one squeezed by an order is not", {
+  design <- expand.grid(option = c("L", "R"), trial = 1:200)
+  always <- transform(design, chosen = option == "L")
+  model <- lba_model(chosen ~ option | trial, fixed = c("v[R]" = 1))
+  expect_warning(fit(model, always, seed = 1), class = "cogchoice_warning_unidentified")
+  model <- lba_model(chosen ~ option | trial, rt = "rt", fixed = c(b = 0.5))
+  simulated <- simulate(
+    model, seed = 1, data = design, params = c("v[L]" = 2.5, "v[R]" = 1.5, A = 0.8, b = 1.5, t0 = 0.2)
+  )
+  expect_true(all(tidy(fit(model, simulated, seed = 1))$identified))
 })

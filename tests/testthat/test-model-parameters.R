@@ -16,6 +16,8 @@ test_that("update() changes a model's formulas and values", {
   expect_identical(free(model), c("lambda2", "I0", "beta"))
   expect_named(model$formulas, "beta")
   expect_equal(formula(update(model, n ~ p + q | set)), n ~ p + q | set)
+  expect_equal(update(model, beta ~ . + age)$formulas$beta, ~ effect + age, ignore_attr = TRUE)
+  expect_identical(free(update(model, fixed = NULL)), c("m", "lambda1", "lambda2", "I0", "beta"))
   expect_refusal(update(model, fixd = 1), "argument", "Did you mean `fixed`?")
 })
 
