@@ -27,7 +27,7 @@ document: setup-development build
 	Rscript tools/write-wrappers.R
 	Rscript -e 'roxygen2::roxygenise(load_code = function(path) pkgload::load_all(path, compile = FALSE, quiet = TRUE)$$env)'
 	$(INSTALL) --library=build/library .
-	Rscript data-raw/trueblood.R
+	Rscript data-raw/build.R
 
 check-generated: setup-development build
 	sh tools/check-generated.sh

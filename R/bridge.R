@@ -58,7 +58,7 @@ check_computed <- function(x, what) {
   if (anyNA(x)) {
     abort(
       "numerical", "The ", what, " cannot be computed, first at position ", which(is.na(x))[1], ".",
-      hint = "The parameters, times or attributes differ by too many orders of magnitude."
+      hint = "The parameters make an equation negative, or the values differ by too many orders of magnitude."
     )
   }
   x

@@ -113,3 +113,17 @@ all_within <- function(x, lower, upper) {
 
 largest <- .Machine$double.xmax
 smallest <- .Machine$double.xmin
+
+check_number <- function(x, name, lower, upper) {
+  if (!is.numeric(x) || length(x) != 1 || !isTRUE(x >= lower && x <= upper)) {
+    abort_type(name, paste("a number from", lower, "to", upper), x)
+  }
+  as.double(x)
+}
+
+check_fit <- function(x, name = "fit") {
+  if (!inherits(x, "cogchoice_fit")) {
+    abort_type(name, "the result of `fit()`", x)
+  }
+  x
+}

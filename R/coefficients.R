@@ -16,6 +16,11 @@ coefficient_table <- function(model, designs) {
   fixed <- model$fixed_coefficients
   check_coefficient_names(names(fixed), table, "`fixed`")
   table$value[match(names(fixed), table$name)] <- fixed
+  # A reference level: the first cell is 1, or the intercept 0, unless the user has fixed another.
+  anchored <- table$parameter %in% table$parameter[!is.na(table$value)]
+  has_level <- !table$linked | endsWith(table$name, ":(Intercept)")
+  reference <- which(owner$relative & !anchored & has_level & !duplicated(table$parameter))
+  table$value[reference] <- as.double(!table$linked[reference])
   table$free <- is.na(table$value)
   vctrs::new_data_frame(table)
 }
@@ -36,7 +41,10 @@ match_values <- function(values, prepared, argument) {
   table <- prepared$coefficients
   parameters <- prepared$model$parameters
   source <- code(argument)
-  values <- check_named_numbers(values, argument)
+  if (is.null(values)) {
+    return(rep(NA_real_, nrow(table)))
+  }
+  values <- resolve_aliases(check_named_numbers(values, argument), prepared$model$aliases)
   check_values(values, parameters, source)
   is_whole <- names(values) == parameter_of(names(values))
   whole <- expand_kin(values[is_whole], parameters, source)

@@ -1,8 +1,10 @@
 #' @description
-#' Build a model with [mlba_model()] or [lba_model()], then [fit()][fit.cogchoice_model()],
+#' Build a model with [mlba_model()], [lba_model()], [mpt_model()] or [pcm_model()], then
+#' [fit()][fit.cogchoice_model()],
 #' [predict()][predict.cogchoice_model()] or [simulate()][simulate.cogchoice_model()] it.
 #' [cogchoice-data] describes the data that models take, and [cogchoice-parameters] how to free,
-#' fix and bound their parameters.
+#' fix and bound their parameters. [bootstrap_fit()], [compare_fits()] and [power_analysis()] serve
+#' them all.
 #'
 #' @section Threads, seeds and progress:
 #' `options(cogchoice.threads = n)` sets the number of threads. The default is every core, and at
@@ -14,14 +16,16 @@
 #'
 #' @section Conditions:
 #' Errors have the class `cogchoice_error`, and one of `cogchoice_error_data`, `_argument`,
-#' `_formula`, `_parameter`, `_method`, `_limit`, `_numerical` and `_internal`. An error about rows
+#' `_formula`, `_syntax`, `_model`,
+#' `_parameter`, `_method`, `_limit`, `_numerical` and `_internal`. An error about rows
 #' of the data has the fields `column` and `rows`. Warnings have the class `cogchoice_warning`, and
 #' one of `cogchoice_warning_convergence`, `_unidentified`, `_milliseconds`, `_counts`,
 #' `_no_response` and `_comparison`.
 #'
 #' @section Limits:
-#' A set may have 100 options, an MLBA 50 attributes and a model 500 coefficients. One call
-#' simulates up to 100 million trials or rows.
+#' A set may have 100 options (the PCM's, without strengths, 1,000), an MLBA 50 attributes and a model 500 coefficients. One call
+#' simulates up to 100 million trials or rows. An MPT may have 2 million characters of text, 10,000
+#' categories, brackets nested 100 deep and 1,000 restrictions.
 #'
 #' @keywords internal
 #' @importFrom rlang %||% .data
@@ -45,7 +49,8 @@ generics::glance
 #' @export
 generics::augment
 
-limits <- list(options = 100, attributes = 50, coefficients = 500, values = 1e8)
+limits <- list(options = 100, attributes = 50, coefficients = 500, values = 1e8,
+               sequence = 1000, characters = 2e6, categories = 1e4, restrictions = 1000, operations = 5e7)
 
 # Recorded in every model and fit, so that later releases can tell what they are reading.
 format_version <- 1L

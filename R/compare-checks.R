@@ -1,13 +1,18 @@
 # Whether fits can be compared: on the same data, and for a test, nested.
 
-check_same_data <- function(fits) {
+# With `any_order`, counts may come in another order, as when two files sort their categories differently.
+check_same_data <- function(fits, any_order = FALSE) {
   observations <- lapply(fits, function(fit) {
     prepared <- prepare_fit(fit)
     sets <- prepared$sets
     list(
       method = fit$search$method,
       timed = !is.null(prepared$times),
-      data = list(prepared$response$values, sets$first_row[sets$of_row], prepared$times[sets$of_row])
+      data = if (any_order && prepared$response$kind == "counts") {
+        sorted_sets(prepared$response$values, sets)
+      } else {
+        list(prepared$response$values, sets$first_row[sets$of_row], prepared$times[sets$of_row])
+      }
     )
   })
   differs <- function(field) length(unique(lapply(observations, `[[`, field))) > 1
@@ -18,19 +23,55 @@ check_same_data <- function(fits) {
     abort("method", "A fit to choices cannot be compared with a fit to choices and times.")
   }
   if (differs("data")) {
-    abort("data", "The fits must be to the same responses, with the same sets and in the same order.")
+    abort("data", "The fits are to different data: they must have the same responses, sets and order of trials.")
   }
 }
 
-check_nested <- function(smaller, larger, names) {
-  same <- function(field) identical(smaller$model[[field]], larger$model[[field]])
-  if (!same("family") || !same("settings") || total_of(smaller, "npar") == total_of(larger, "npar")) {
+sorted_sets <- function(counts, sets) {
+  sorted <- order(sets$of_row, counts, method = "radix")
+  sort(
+    vapply(split(counts[sorted], sets$of_row[sorted]), paste, "", collapse = " ", USE.NAMES = FALSE), method = "radix"
+  )
+}
+
+# The orders and narrowed ranges that an MPT's restrictions, or a PCM's bounds, add.
+count_restrictions <- function(fit) {
+  parameters <- fit$model$parameters
+  if (is.null(fit$model$operations)) {
+    return(0)
+  }
+  narrowed <- is.na(parameters$value) & (parameters$lower > parameters$least | parameters$upper < parameters$most)
+  length(fit$model$orders) + sum(narrowed)
+}
+
+# Checks that two fits can be tested, and decides how.
+needs_bootstrap <- function(smaller, larger, names, test) {
+  same_kind <- identical(smaller$model$family, larger$model$family) &&
+    identical(smaller$model$settings$drifts, larger$model$settings$drifts)
+  equal_size <- total_of(smaller, "npar") == total_of(larger, "npar")
+  if (!same_kind || (equal_size && (test == "chisq" || count_restrictions(smaller) == count_restrictions(larger)))) {
     abort(
       "method", names[1], " and ", names[2], " are not nested: they are different models, or equally large.",
-      hint = "Compare them with `AIC()` or `BIC()`."
+      hint = "Compare them with `compare_fits()`. An order can be tested by the bootstrap only."
     )
   }
   warn_of_doubts(smaller, larger, names)
+  irregular <- is_on_edge(
+    smaller$coefficients, larger$coefficients
+  ) || count_restrictions(smaller) + count_restrictions(larger) > 0
+  if (irregular && test == "chisq") {
+    warn(
+      "comparison", names[1], " lies on a bound or an order, so this p-value does not hold. It is usually conservative."
+    )
+  }
+  test == "bootstrap" || (irregular && test == "auto")
+}
+
+# Whether the smaller model fixes a coefficient at an end of its range in the larger.
+is_on_edge <- function(smaller, larger) {
+  position <- match(larger$name, smaller$name)
+  held <- smaller$value[ifelse(is.na(position), match(larger$parameter, smaller$name), position)]
+  any(larger$free & (held == larger$lower | held == larger$upper), na.rm = TRUE)
 }
 
 warn_of_doubts <- function(smaller, larger, names) {
@@ -41,14 +82,6 @@ warn_of_doubts <- function(smaller, larger, names) {
   } else if (isTRUE(worse_by > 1e-6 + 1e-8 * abs(total_of(smaller, "loss")))) {
     doubt(names[2], " fits worse than ", names[1], ".", hint = "Fit it again with more `starts`.")
   }
-  held <- smaller$model$parameters$value
-  wider <- larger$model$parameters[match(smaller$model$parameters$name, larger$model$parameters$name), ]
-  on_bound <- is.na(wider$value) & (held == wider$lower | held == wider$upper)
-  if (any(on_bound, na.rm = TRUE)) {
-    doubt(
-      names[1], " fixes ", enumerate(code(wider$name[which(on_bound)])), " on a bound, so the test is conservative."
-    )
-  }
   is_doubtful <- function(fit) any(fit$unidentified) || !all(fit$statistics$converged)
   if (is_doubtful(smaller) || is_doubtful(larger)) {
     doubt("A fit did not converge or is not identified, so the test may not hold.")
@@ -57,9 +90,24 @@ warn_of_doubts <- function(smaller, larger, names) {
 
 # Whether the larger model can give every parameter the values that the smaller can, row by row.
 looks_nested <- function(smaller, larger) {
-  shared <- intersect(names(smaller$designs), names(larger$designs))
-  isTRUE(all.equal(unname(smaller$attributes), unname(larger$attributes))) &&
-    all(vapply(shared, function(name) is_within(variation(smaller, name), variation(larger, name)), NA))
+  symbols <- lapply(list(smaller, larger), function(prepared) parameter_of_symbol(prepared$model))
+  if (!identical(smaller$model$settings$equations, larger$model$settings$equations)) {
+    # Trees can be nested under other names, which only their fits can show.
+    return(TRUE)
+  }
+  shared <- intersect(names(symbols[[1]]), names(symbols[[2]]))
+  within <- function(symbol) {
+    is_within(variation(smaller, symbols[[1]][[symbol]]), variation(larger, symbols[[2]][[symbol]]))
+  }
+  # Names that the larger model makes equal must be equal in the smaller, if only by their values.
+  own <- smaller$model$parameters$value[match(symbols[[1]][shared], smaller$model$parameters$name)]
+  tied <- ifelse(is.na(own), symbols[[1]][shared], own)
+  isTRUE(all.equal(unname(smaller$attributes), unname(larger$attributes))) && all(vapply(shared, within, NA)) &&
+    all(tied == tied[match(symbols[[2]][shared], symbols[[2]][shared])])
+}
+
+parameter_of_symbol <- function(model) {
+  c(stats::setNames(nm = model$parameters$name), model$aliases)
 }
 
 # How a parameter varies over the rows: its fixed value or NA, the rows that must share a value,

@@ -2,9 +2,6 @@
 # cell. The `encoding` that comes back replays the same design on new data.
 
 encode_parameter <- function(parameter, formula, data, sets, option_name, encoding = NULL) {
-  if (is.null(formula)) {
-    return(list(names = parameter$name))
-  }
   frame <- evaluate_terms(encoding$terms %||% stats::terms(formula), data)
   terms <- attr(frame, "terms")
   is_label <- function(x, name) !is.numeric(x) || identical(name, option_name)

@@ -13,6 +13,8 @@
 #'   of a fit do, and the column `.sim` that [simulate()][simulate.cogchoice_model()] adds to number
 #'   its replicates.
 #'
+#' Multinomial processing trees take a row for each person instead: see [mpt_model()].
+#'
 #' Response times are in seconds, and are repeated in each row of a trial.
 #'
 #' No row is ever dropped. Missing or infinite values, a set with no choice, and times that are not
@@ -29,29 +31,56 @@ NULL
 
 # Everything that the core and the methods need of `data`. `encoding` comes from an earlier call.
 prepare <- function(model, data, by = NULL, observed = TRUE, encoding = NULL) {
-  frame <- evaluate_terms(encoding$right %||% model$parts$right, data)
-  sets <- read_sets(model$parts, data, by)
-  option <- read_options(model$parts, frame, data, sets)
-  prepared <- list(model = model, sets = sets, option = option, attributes = model_attributes(model, frame))
-  labelled <- !is.null(option)
-  if (observed) {
-    prepared$response <- read_response(evaluate_response(model, data), response_name(model), sets, labelled)
-    prepared$times <- if (!is.null(model$rt)) read_times(model$rt, data, sets, prepared$response)
-  } else {
-    check_unused_response(model, data, sets, labelled)
+  prepared <- read_data(model, data, by, observed, encoding$right)
+  predictors <- prepared$predictors
+  prepared$designs <- lapply(stats::setNames(nm = model$parameters$name), function(name) list(names = name))
+  for (name in names(model$formulas)) {
+    parameter <- lapply(model$parameters, `[[`, match(name, model$parameters$name))
+    design <- encode_parameter(
+      parameter, model$formulas[[name]], predictors$data, predictors$sets, predictors$option, encoding$designs[[name]]
+    )
+    design$cell <- rep(design$cell, each = predictors$rows_each)
+    prepared$designs[[name]] <- design
   }
-  encode <- function(parameter) {
-    name <- parameter$name
-    encode_parameter(parameter, model$formulas[[name]], data, sets, option$name, encoding$designs[[name]])
-  }
-  prepared$designs <- stats::setNames(lapply(rows_of(model$parameters), encode), model$parameters$name)
-  prepared$encoding <- list(right = attr(frame, "terms"), designs = lapply(prepared$designs, `[[`, "encoding"))
+  prepared$model <- model
+  prepared$encoding <- list(right = prepared$right, designs = lapply(prepared$designs, `[[`, "encoding"))
   prepared$coefficients <- coefficient_table(model, prepared$designs)
   prepared
 }
 
-rows_of <- function(table) {
-  .mapply(list, unclass(table), NULL)
+# Whatever a family accepts as data, as a data frame.
+as_model_data <- function(model, data) {
+  UseMethod("as_model_data")
+}
+
+#' @export
+as_model_data.default <- function(model, data) {
+  check_data(data)
+}
+
+# The sets, options, attributes and responses in long form. `predictors` has the table on which
+# parameters' formulas are evaluated, each row of which stands for `rows_each` long rows.
+read_data <- function(model, data, by, observed, right) {
+  UseMethod("read_data")
+}
+
+#' @export
+read_data.default <- function(model, data, by, observed, right) {
+  frame <- evaluate_terms(right %||% model$parts$right, data)
+  sets <- read_sets(model$parts, data, by)
+  option <- read_options(model$parts, frame, data, sets)
+  read <- list(
+    sets = sets, option = option, attributes = model_attributes(model, frame), right = attr(frame, "terms"),
+    predictors = list(data = data, sets = sets, option = option$name, rows_each = 1)
+  )
+  labelled <- !is.null(option)
+  if (observed) {
+    read$response <- read_response(evaluate_response(model, data), response_name(model), sets, labelled)
+    read$times <- if (!is.null(model$rt)) read_times(model$rt, data, sets, read$response)
+  } else {
+    check_unused_response(model, data, sets, labelled)
+  }
+  read
 }
 
 read_sets <- function(parts, data, by) {
@@ -59,7 +88,7 @@ read_sets <- function(parts, data, by) {
   check_columns(as.character(Filter(is.symbol, term_variables(parts$set))), data)
   keys <- lapply(evaluate_terms(parts$set, data), drop_classes)
   sets <- find_sets(c(named_columns(intersect(".sim", names(data)), data), keys), named_columns(by, data))
-  check_set_sizes(sets)
+  check_set_sizes(sets, parts$most_options %||% limits$options)
   sets
 }
 
@@ -80,17 +109,20 @@ core_study <- function(prepared, response = prepared$response$values) {
   model <- prepared$model
   sets <- prepared$sets
   coefficients <- prepared$coefficients
-  term <- function(parameter, design) {
+  parameters <- unclass(model$parameters)
+  first <- match(parameters$name, coefficients$parameter) - 1L
+  term <- function(index) {
+    design <- prepared$designs[[index]]
     list(
-      name = parameter$name,
-      first = match(parameter$name, coefficients$parameter) - 1L,
+      name = parameters$name[index],
+      first = first[index],
       count = length(design$names),
       cell = in_core_order(design[["cell"]], sets),
       design = design[["design"]],
       level = design$encoding$constant,
-      link_range = c(parameter$link_lower, parameter$link_upper),
+      link_range = c(parameters$link_lower[index], parameters$link_upper[index]),
       by_option = isTRUE(design$by_option),
-      below_time = parameter$below_time
+      below_time = parameters$below_time[index]
     )
   }
   side <- function(index) match(vapply(model$orders, `[`, "", index), model$parameters$name)
@@ -102,7 +134,7 @@ core_study <- function(prepared, response = prepared$response$values) {
     response = in_core_order(response, sets),
     time = prepared$times,
     attributes = lapply(prepared$attributes, in_core_order, sets),
-    terms = Map(term, rows_of(model$parameters), prepared$designs),
+    terms = lapply(seq_along(first), term),
     lesser = side(1),
     greater = side(2),
     lower = ifelse(coefficients$free, coefficients$lower, coefficients$value),

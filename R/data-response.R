@@ -16,7 +16,7 @@ evaluate_response <- function(model, data) {
 }
 
 response_name <- function(model) {
-  deparse1(model$parts$response)
+  if (is.null(model$parts)) "data" else deparse1(model$parts$response)
 }
 
 has_response <- function(model, data) {

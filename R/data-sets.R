@@ -84,18 +84,18 @@ check_constant_in_sets <- function(x, name, sets, hint = NULL) {
   }
 }
 
-check_set_sizes <- function(sets) {
+check_set_sizes <- function(sets, most) {
   name <- paste(names(sets$keys), collapse = " + ")
   if (min(sets$sizes) < 2) {
     abort_sets(name, "identifies a set of one option", sets$first_row[sets$sizes < 2], sets, hint = paste(
       "Data need a row for each option offered.", "`choices_from_wide()` converts data with a row for each trial."
     ))
   }
-  if (max(sets$sizes) > limits$options) {
+  if (max(sets$sizes) > most) {
     row <- sets$first_row[which.max(sets$sizes)]
     abort(
       "limit", "The set with ", describe_keys(vctrs::vec_slice(sets$keys, row)), " has ",
-      big_number(max(sets$sizes)), " options, and the limit is ", limits$options, ".",
+      big_number(max(sets$sizes)), " options, and the limit is ", most, ".",
       hint = merged_hint
     )
   }
@@ -109,7 +109,8 @@ check_distinct_options <- function(labels, name, sets) {
   }
 }
 
-describe_sets <- function(sizes) {
+describe_sets <- function(sizes, trees) {
   range <- unique(range(sizes))
-  paste0(count_of(length(sizes), "set"), " of ", paste(range, collapse = " to "), " options")
+  nouns <- if (trees) c("tree", "categories") else c("set", "options")
+  paste0(count_of(length(sizes), nouns[1]), " of ", paste(range, collapse = " to "), " ", nouns[2])
 }

@@ -47,3 +47,30 @@
 #' @rdname trueblood_inference
 #' @format NULL
 "trueblood_perceptual"
+
+#' A reconstruction of the wine-tasting counts
+#'
+#' **These are not the original data.** In the study of Mantonakis et al. (2009), 142 people tasted
+#' two to five samples of one wine and named a favourite. The counts were never published. This
+#' table was found by searching for whole numbers that agree with the statistics printed in a later
+#' analysis with the pairwise-competition model, and it is one of many that do.
+#'
+#' The printed figures fix the sufficient statistics of the models with one inertia, and with one
+#' for each level of knowledge. So those estimates, intervals and likelihoods are the real ones.
+#' Single cells, and estimates of inertia by step, are not.
+#'
+#' @format A data frame with 28 rows.
+#' \describe{
+#'   \item{knowledge}{`"high"` or `"low"` knowledge of wine.}
+#'   \item{set_size}{The number of samples tasted.}
+#'   \item{position}{A sample's place in the sequence.}
+#'   \item{n}{The reconstructed number of people who chose it.}
+#' }
+#' @references Mantonakis, A., Rodero, P., Lesschaeve, I., & Hastie, R. (2009). *Psychological
+#'   Science, 20*, 1309-1312.
+#'
+#'   The analysis is the comment "The advantages of model fitting compared to model simulation in
+#'   research on preference construction", in *Frontiers in Psychology*.
+#' @examples
+#' xtabs(n ~ set_size + position + knowledge, wine_reconstructed)
+"wine_reconstructed"

@@ -2,9 +2,10 @@
 #'
 #' Intervals for a fit's free coefficients. The default ones stay inside each parameter's range.
 #'
+#' * `"auto"` gives the link interval for a precise estimate, and the profile interval otherwise:
+#'   where the Wald interval reaches a tenth of the way to a bound, or any estimate is on a bound.
 #' * `"link"` builds a normal interval on the scale of the parameter's link and transforms it back.
-#'   Near a bound that fails, so it gives the profile interval instead: where the Wald interval reaches
-#'   a third of the way to a bound, and for every coefficient of a fit with an estimate on a bound.
+#'   It is quick, but covers too seldom where the likelihood is skewed, and is `NA` on a bound.
 #' * `"profile"` moves one coefficient and refits the others until the likelihood-ratio test (for
 #'   least squares, the F test) rejects. It is slower, and better where the likelihood is skewed. An
 #'   end that is never rejected is the end of the range.
@@ -16,7 +17,7 @@
 #' @param object A fit.
 #' @param parm Character or numeric vector: names or positions of coefficients. All by default.
 #' @param level Number between 0 and 1: the confidence level.
-#' @param type String: `"link"`, `"profile"` or `"wald"`.
+#' @param type String: `"auto"`, `"link"`, `"profile"` or `"wald"`.
 #' @param ... Must be empty.
 #' @return A matrix with a row for each coefficient. With `by`, a data frame with the `by` columns,
 #'   `term`, `conf.low` and `conf.high`.
@@ -26,17 +27,24 @@
 #' confint(f)
 #' confint(f, "I0", type = "profile")
 #' @export
-confint.cogchoice_fit <- function(object, parm, level = 0.95, type = "link", ...) {
+confint.cogchoice_fit <- function(object, parm, level = 0.95, type = "auto", ...) {
   check_no_dots(...)
-  table <- estimate_table(object)
-  if (!missing(parm)) {
-    terms <- select_terms(parm, object$coefficients$name[object$coefficients$free])
-    table <- table[table$term %in% terms, ]
-    table <- table[order(table$group, match(table$term, terms)), ]
+  table <- select_rows(object, estimate_table(object), parm)
+  interval_table(object, table, intervals(object, table, check_level(level, "level"), type), level)
+}
+
+select_rows <- function(fit, table, parm) {
+  if (missing(parm)) {
+    return(table)
   }
-  ends <- intervals(object, table, check_level(level, "level"), type)
-  if (!is.null(object$groups)) {
-    return(with_groups(object, table$group, c(table["term"], ends)))
+  terms <- select_terms(parm, fit$coefficients$name[fit$coefficients$free])
+  table <- table[table$term %in% terms, ]
+  table[order(table$group, match(table$term, terms)), ]
+}
+
+interval_table <- function(fit, table, ends, level) {
+  if (!is.null(fit$groups)) {
+    return(with_groups(fit, table$group, c(table["term"], ends)))
   }
   percent <- paste(format(50 + c(-50, 50) * level, trim = TRUE, scientific = FALSE, digits = 4), "%")
   matrix(unlist(ends), ncol = 2, dimnames = list(table$term, percent))
@@ -74,7 +82,7 @@ estimate_table <- function(fit) {
 }
 
 intervals <- function(fit, table, level, type) {
-  check_one_of(type, "type", c("link", "profile", "wald"))
+  check_one_of(type, "type", c("auto", "link", "profile", "wald"))
   df <- if (fit$search$method == "ls") fit$statistics$df else rep(Inf, nrow(fit$statistics))
   critical <- stats::qt((1 + level) / 2, ifelse(df > 0, df, NA))
   margin <- critical[table$group] * table$std.error
@@ -82,7 +90,11 @@ intervals <- function(fit, table, level, type) {
     return(list(conf.low = table$estimate - margin, conf.high = table$estimate + margin))
   }
   ends <- link_intervals(fit, table, margin)
-  profiled <- if (type == "profile") !is.na(table$estimate) else table$identified & is_near_bound(fit, table, margin)
+  profiled <- switch(type,
+    auto = table$identified & is_near_bound(fit, table, margin),
+    link = FALSE,
+    profile = !is.na(table$estimate)
+  )
   profiled <- which(profiled & !is.na(critical[table$group]))
   if (length(profiled) > 0) {
     profile <- profile_intervals(fit, table[profiled, ], critical)
@@ -95,7 +107,7 @@ intervals <- function(fit, table, level, type) {
 is_near_bound <- function(fit, table, margin) {
   cell <- cbind(table$group, table$column)
   room <- pmin(table$estimate - fit$lower[cell], fit$upper[cell] - table$estimate)
-  rowSums(fit$on_bound)[table$group] > 0 | margin > room / 3
+  rowSums(fit$on_bound)[table$group] > 0 | margin > room / 10
 }
 
 link_intervals <- function(fit, table, margin) {

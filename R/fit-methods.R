@@ -112,12 +112,18 @@ residuals.cogchoice_fit <- function(object, type = "response", ...) {
   check_one_of(type, "type", c("response", "pearson"))
   prepared <- prepare_fit(object)
   predicted <- row_probabilities(prepared, prepared$estimates)
-  difference <- observed_proportions(prepared) - predicted
+  difference <- raw_residuals(prepared, predicted)
   if (type == "response") {
-    return(difference)
+    return(in_data_shape(difference, prepared))
   }
   check_has_counts(prepared, "A Pearson residual")
-  ifelse(difference == 0, 0, difference * sqrt(prepared$response$totals[prepared$sets$of_row] / predicted))
+  in_data_shape(
+    ifelse(difference == 0, 0, difference * sqrt(prepared$response$totals[prepared$sets$of_row] / predicted)), prepared
+  )
+}
+
+raw_residuals <- function(prepared, predicted) {
+  replace(observed_proportions(prepared) - predicted, prepared$response$totals[prepared$sets$of_row] == 0, NA)
 }
 
 #' @rdname cogchoice-fit

@@ -32,7 +32,7 @@ new_fit <- function(prepared, data, search, result) {
       encoding = prepared$encoding,
       groups = groups,
       kind = prepared$response$kind,
-      sets = describe_sets(prepared$sets$sizes),
+      sets = describe_sets(prepared$sets$sizes, trees = !is.null(prepared$columns)),
       coefficients = table,
       estimates = estimates,
       covariance = covariance,
@@ -86,23 +86,30 @@ set_statistics <- function(prepared, estimates, npar, log_lik, method) {
   sets <- prepared$sets
   total <- function(x) group_sums(set_sums(x, sets), sets)
   observed <- observed_proportions(prepared)
-  rows <- group_sums(sets$sizes, sets)
-  error <- total((observed - row_probabilities(prepared, estimates))^2)
-  spread <- total((observed - (total(observed) / rows)[group_of_sets(sets)[sets$of_row]])^2)
-  df <- rows - diff(sets$group_starts) - npar
+  # A tree may be empty, and then counts for nothing.
+  filled <- prepared$response$totals > 0
+  squares <- function(x) total(replace(x^2, !filled[sets$of_row], 0))
+  rows <- group_sums(sets$sizes * filled, sets)
+  error <- squares(observed - row_probabilities(prepared, estimates))
+  spread <- squares(observed - (total(observed) / rows)[group_of_sets(sets)[sets$of_row]])
+  df <- rows - group_sums(filled, sets) - npar
   measures <- list(df = df, mse = error / rows, r.squared = ifelse(spread > 0, 1 - error / spread, NA))
   if (method == "ls") {
     return(measures)
   }
   g2 <- pmax(2 * (total(ifelse(observed > 0, prepared$response$values * log(observed), 0)) - log_lik), 0)
-  p_value <- ifelse(df > 0, stats::pchisq(g2, pmax(df, 1), lower.tail = FALSE), NA_real_)
-  c(list(G2 = g2, df = df, p.value = p_value), measures[-1])
+  c(list(G2 = g2, df = df, p.value = chi_square_p(g2, df)), measures[-1])
+}
+
+chi_square_p <- function(statistic, df) {
+  ifelse(df > 0, stats::pchisq(statistic, pmax(df, 1), lower.tail = FALSE), NA_real_)
 }
 
 # The fit's own data, or new data in its encoding, with the row of estimates for each group there.
 prepare_fit <- function(fit, data = NULL, observed = TRUE) {
   model <- fit$model
-  prepared <- prepare(model, if (is.null(data)) fit$data else check_data(data), fit$search$by, observed, fit$encoding)
+  data <- if (is.null(data)) fit$data else as_model_data(model, data)
+  prepared <- prepare(model, data, names(fit$groups), observed, fit$encoding)
   row <- 1
   if (!is.null(fit$groups)) {
     as_labels <- function(groups) vctrs::new_data_frame(lapply(groups, as_label))
@@ -120,6 +127,10 @@ prepare_fit <- function(fit, data = NULL, observed = TRUE) {
 check_estimated <- function(prepared) {
   group <- function() group_of_sets(prepared$sets)[prepared$sets$of_row]
   table <- prepared$coefficients
+  # A tree reads only some parameters, so its probabilities show whether one is lacking.
+  if (anyNA(prepared$estimates) && !is.null(prepared$model$operations)) {
+    return(prepared)
+  }
   for (j in which(colSums(is.na(prepared$estimates)) > 0)) {
     design <- prepared$designs[[table$parameter[j]]]
     column <- match(table$name[j], design$names)

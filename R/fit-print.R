@@ -2,14 +2,15 @@
 #'
 #' Both show the model, its sets, the estimates, the measures of fit and the diagnostics of
 #' [fit()][fit.cogchoice_model()]. `summary()` adds intervals. With `by`, both show the quartiles of
-#' the estimates over groups, and `summary()` adds the fit of each group.
+#' the estimates over groups, and `summary()` adds the fit of each group, and for an MPT the fit
+#' of the pooled counts.
 #'
 #' @param object,x A fit.
 #' @param level Number between 0 and 1: the confidence level.
 #' @param digits Whole number of significant digits.
 #' @param ... Must be empty in `summary()`.
 #' @return `summary()` returns a list, with the tables of [tidy()][tidy.cogchoice_fit()] and
-#'   [glance()][glance.cogchoice_fit()] as `coefficients` and `statistics`.
+#'   [glance()][glance.cogchoice_fit()] as `coefficients` and `statistics`, and any `pooled` fit.
 #' @examples
 #' combined <- subset(trueblood_inference, experiment == "combined")
 #' summary(fit(mlba_model(n ~ I(p / 10) + I(q / 10) | set), combined, seed = 1))
@@ -17,8 +18,9 @@
 summary.cogchoice_fit <- function(object, level = 0.95, ...) {
   check_no_dots(...)
   coefficients <- tidy(object, conf.int = is.null(object$groups), conf.level = check_level(level, "level"))
+  pooled <- if (!is.null(object$groups) && !is.null(object$model$categories)) update(object, by = NULL, pooled = TRUE)
   structure(
-    list(fit = object, level = level, coefficients = coefficients, statistics = glance(object)),
+    list(fit = object, level = level, coefficients = coefficients, statistics = glance(object), pooled = pooled),
     class = "cogchoice_summary"
   )
 }
@@ -41,11 +43,15 @@ print.cogchoice_summary <- function(x, digits = 4, ...) {
     shown <- Filter(function(column) !all(is.na(column)), as.data.frame(x$statistics))
     print(shown, digits = digits, row.names = FALSE)
   }
+  if (!is.null(x$pooled)) {
+    writeLines(c("", "Pooled over all rows:"))
+    print(summary(x$pooled, level = x$level), digits = digits)
+  }
   invisible(x)
 }
 
 print_fit <- function(fit, coefficients, digits) {
-  writeLines(c(describe_model(fit$model), describe_fitting(fit), ""))
+  writeLines(c(fit$model$description, describe_fitting(fit), ""))
   if (nrow(coefficients) > 0) {
     numbers <- if (is.null(fit$groups)) Filter(is.double, as.list(coefficients)) else estimate_quartiles(fit)
     terms <- fit$coefficients$name[fit$coefficients$free]
@@ -58,6 +64,7 @@ print_fit <- function(fit, coefficients, digits) {
     if (nrow(linked) > 0) paste(
       "Links:", toString(paste(link_name(linked$link_lower, linked$link_upper), "for", linked$name))
     ),
+    if (!is.null(fit$model$categories)) describe_ties(fit$model),
     "",
     describe_statistics(fit, digits),
     diagnostic_notes(fit)
@@ -94,8 +101,11 @@ describe_statistics <- function(fit, digits) {
         ", AIC ", decimals(stats::AIC(fit)), ", BIC ", decimals(stats::BIC(fit))
       )
     },
-    if (single && !is.null(statistics$G2)) {
-      paste0("G2 ", decimals(statistics$G2), " on ", statistics$df, " df, p ", describe_p(statistics$p.value))
+    if (!is.null(statistics$G2)) {
+      summed <- glance(fit, summed = TRUE)
+      paste0(
+        if (!single) "Summed ", "G2 ", decimals(summed$G2), " on ", summed$df, " df, p ", describe_p(summed$p.value)
+      )
     },
     if (!is.null(statistics$mse)) {
       middle <- function(x) significant(stats::median(x, na.rm = TRUE), digits)

@@ -4,6 +4,7 @@
 #' @param conf.int Logical: add intervals?
 #' @param conf.level Number between 0 and 1: their confidence level.
 #' @param conf.type String: their `type` in [confint()][confint.cogchoice_fit()].
+#' @param summed Logical: one row for all groups together, whose BIC uses the total `nobs`?
 #' @inheritParams predict.cogchoice_model
 #' @return A tibble. With `by`, those of `tidy()` and `glance()` start with the `by` columns, and
 #'   follow their sorted values.
@@ -15,7 +16,7 @@
 #'   less `npar`), `mse` and `r.squared` (1 less the squared error over the proportions' sum of
 #'   squares). Counts fitted by maximum likelihood add `G2` and its `p.value`.
 #' * `augment()` has the data, with the predicted probability `.fitted` and, if there is a response,
-#'   the observed proportion less that, `.resid`.
+#'   the observed proportion less that, `.resid`. An MPT's has a row for each category.
 #' @examples
 #' model <- mlba_model(n ~ I(p / 10) + I(q / 10) | set)
 #' f <- fit(model, trueblood_inference, by = "experiment", seed = 1)
@@ -23,7 +24,7 @@
 #' glance(f)
 #' augment(f)
 #' @export
-tidy.cogchoice_fit <- function(x, conf.int = FALSE, conf.level = 0.95, conf.type = "link", ...) { # nolint: object_name.
+tidy.cogchoice_fit <- function(x, conf.int = FALSE, conf.level = 0.95, conf.type = "auto", ...) { # nolint: object_name.
   check_no_dots(...)
   table <- estimate_table(x)
   ends <- if (check_flag(conf.int, "conf.int")) intervals(x, table, check_level(conf.level, "conf.level"), conf.type)
@@ -32,25 +33,43 @@ tidy.cogchoice_fit <- function(x, conf.int = FALSE, conf.level = 0.95, conf.type
 
 #' @rdname tidy.cogchoice_fit
 #' @export
-glance.cogchoice_fit <- function(x, ...) {
+glance.cogchoice_fit <- function(x, summed = FALSE, ...) {
   check_no_dots(...)
   columns <- c(
     "logLik", "AIC", "BIC", "nobs", "npar", "converged", "best_starts", "G2", "df", "p.value", "mse", "r.squared"
   )
-  with_groups(x, seq_len(nrow(x$statistics)), x$statistics[intersect(columns, names(x$statistics))])
+  statistics <- x$statistics[intersect(columns, names(x$statistics))]
+  if (!check_flag(summed, "summed")) {
+    return(with_groups(x, seq_len(nrow(statistics)), statistics))
+  }
+  sums <- lapply(statistics[setdiff(names(statistics), c("best_starts", "mse", "r.squared"))], sum)
+  sums$BIC <- -2 * sums$logLik + log(sums$nobs) * sums$npar
+  sums$converged <- all(statistics$converged)
+  sums$p.value <- if (!is.null(sums$G2)) chi_square_p(sums$G2, sums$df)
+  tibble::new_tibble(sums, nrow = 1)
 }
 
 #' @rdname tidy.cogchoice_fit
 #' @export
 augment.cogchoice_fit <- function(x, data = newdata, ..., newdata = NULL) {
   check_no_dots(...)
-  data <- if (is.null(data)) x$data else check_data(data)
-  observed <- has_response(x$model, data) && !all(is.na(evaluate_response(x$model, data)))
+  data <- if (is.null(data)) x$data else as_model_data(x$model, data)
+  observed <- has_observations(x$model, data)
   x$model$rt <- NULL
   prepared <- check_estimated(prepare_fit(x, data, observed))
+  if (!is.null(prepared$columns)) {
+    data <- long_counts(data, prepared)
+  }
   data$.fitted <- row_probabilities(prepared, prepared$estimates)
-  data$.resid <- if (observed) observed_proportions(prepared) - data$.fitted
+  data$.resid <- if (observed) raw_residuals(prepared, data$.fitted)
   tibble::as_tibble(data, .name_repair = "minimal")
+}
+
+has_observations <- function(model, data) {
+  if (!is.null(model$categories)) {
+    return(!is.null(optional_count_columns(model, data)))
+  }
+  has_response(model, data) && !all(is.na(evaluate_response(model, data)))
 }
 
 # A `by` column that shares a name with one of ours gives way, so that ours keep their names.

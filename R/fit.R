@@ -5,7 +5,7 @@
 #' The first start is the centre of ranges that suit the data's scale, and the next are spread over
 #' those ranges. The last six (at most half) move the least determined parameters of the best fit so
 #' far a long way down and up. Each start is followed to a minimum by sequential quadratic
-#' programming with exact gradients, and the best is refined. Printing the fit shows how many starts
+#' programming (for trees, Fisher scoring) with exact gradients, and the best is refined. Printing the fit shows how many starts
 #' reached the best value: if only one did, try more. With thousands of trials, the spread starts
 #' are first followed on a random part of them; every reported value is for all the data.
 #'
@@ -28,7 +28,8 @@
 #'   itself, in parallel.
 #' @param ... Must be empty.
 #' @param starts Whole number of starting points. `NULL` gives 14, and up to 80 for response times
-#'   where the median group has under 2,000 trials.
+#'   where the median group has under 2,000 trials. An MPT gets 12, and 4 more for each
+#'   coefficient beyond 7, up to 100.
 #' @param start Named numeric vector of values for the first start, or `NULL`.
 #' @param iterations Whole number: the most iterations of one run of the optimiser.
 #' @inheritParams lba
@@ -44,19 +45,42 @@
 fit.cogchoice_model <- function(object, data, method = "ml", by = NULL, ..., starts = NULL, start = NULL,
                                 iterations = 1000, seed = NULL) {
   check_no_dots(...)
-  data <- check_data(data)
+  fit_model(object, check_data(data), method, by, starts, start, iterations, seed)
+}
+
+#' @rdname fit.cogchoice_model
+#' @param counts Character or numeric vector: the names or positions of the columns of counts, in
+#'   the model's order. See [mpt_model()].
+#' @param pooled Logical: sum the rows (within `by` groups and predictors) before fitting?
+#' @export
+fit.cogchoice_mpt <- function(object, data, method = "ml", by = NULL, ..., counts = NULL, pooled = FALSE,
+                              starts = NULL, start = NULL, iterations = 1000, seed = NULL) {
+  check_no_dots(...)
+  object$arguments$counts <- counts %||% object$arguments$counts
+  data <- as_model_data(object, data)
+  check_names(by, "by")
+  # Later calls must find the same columns, whatever `by` is then.
+  object$arguments$counts <- count_columns(object, data, by)
+  if (check_flag(pooled, "pooled")) {
+    data <- pool_rows(object, data, by)
+  }
+  object$each_row <- is.null(by) && length(object$formulas) == 0 && nrow(data) > 1
+  fit_model(object, data, method, by, starts, start, iterations, seed, if (object$each_row) row_key(data) else by)
+}
+
+fit_model <- function(model, data, method, by, starts, start, iterations, seed, grouping = by) {
   search <- list(
     method = check_one_of(method, "method", c("ml", "ls")),
     iterations = check_whole(iterations, "iterations"),
     seed = choose_seed(seed)
   )
-  prepared <- prepare(freeze_model(object, names(data)), data, check_names(by, "by"))
+  prepared <- prepare(freeze_model(model, names(data)), data, check_names(grouping, "by"))
   search$starts <- check_whole(starts %||% default_starts(prepared), "starts", upper = 10000)
   check_fittable(prepared, search)
   warn_if_suspicious(prepared)
   result <- call_core(
     rust_fit, fitting_study(prepared, method), c(search, list(start = check_start(start, prepared))),
-    label = "Fitting"
+    label = "Fitting", brief = (model$operations %||% Inf) * nrow(data) * search$starts < 2e4
   )
   fitted <- new_fit(prepared, data, c(search, list(by = by, start = start)), result)
   report_problems(fitted)
@@ -65,6 +89,9 @@ fit.cogchoice_model <- function(object, data, method = "ml", by = NULL, ..., sta
 
 # Few trials give a rougher likelihood, and also make each start cheap.
 default_starts <- function(prepared) {
+  if (!is.null(prepared$model$categories)) {
+    return(min(max(4 * sum(prepared$coefficients$free) - 16, 12), 100))
+  }
   if (is.null(prepared$times)) {
     return(14)
   }
@@ -77,7 +104,7 @@ fitting_study <- function(prepared, method) {
 
 observed_proportions <- function(prepared) {
   response <- prepared$response
-  if (response$kind == "counts") response$values / response$totals[prepared$sets$of_row] else response$values
+  response$values / if (response$kind == "counts") pmax(response$totals, smallest)[prepared$sets$of_row] else 1
 }
 
 check_fittable <- function(prepared, search) {
@@ -91,7 +118,7 @@ check_fittable <- function(prepared, search) {
     )
   }
   table <- prepared$coefficients
-  for (name in names(prepared$designs)) {
+  for (name in names(prepared$model$formulas)) {
     aliased <- prepared$designs[[name]]$encoding$aliased
     if (length(aliased) > 0 && all(table$free[table$parameter == name])) {
       abort(

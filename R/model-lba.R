@@ -67,10 +67,18 @@ new_race_model <- function(family, title, arguments, parts, drift_parameters, ..
     if (timed) parameter("t0", "non-decision time", below_time = TRUE),
     parameter("s", "SD of the rates", 1, positive = TRUE, by_option = TRUE)
   )
+  outcome <- if (timed) paste("choices and the times in", code(arguments[["rt"]])) else "choices"
+  drifts <- check_one_of(arguments$drifts, "drifts", drift_conventions)
+  reversed <- arguments$less_is_better
+  description <- c(
+    paste0(title, " for ", outcome, " (", drifts, " drifts)"),
+    deparse1(arguments$formula),
+    if (length(reversed) > 0) paste("Less is better:", toString(paste(reversed, "-", names(reversed))))
+  )
   new_model(
-    family, title, arguments, parts,
+    family, description, arguments, parts,
     parameters = c(drift_parameters, Filter(Negate(is.null), race)),
-    settings = list(drifts = check_one_of(arguments$drifts, "drifts", drift_conventions)),
+    settings = list(drifts = drifts),
     orders = list(c("A", "b")),
     ...
   )

@@ -32,25 +32,26 @@
 #' @name cogchoice-parameters
 NULL
 
-# A parameter may take any value from `least` up, or only above it if `positive`. It is estimated
-# within `range`. A `value` fixes it by default. Users can name all of a `kin` at once.
-parameter <- function(name, meaning, value = NA, least = 0, positive = FALSE, range = c(least, Inf),
-                      by_option = FALSE, below_time = FALSE, kin = name) {
+# A parameter may take any value from `least` (only above it, if `positive`) to `most`. It is
+# estimated within `range`, and its link maps onto `link`. A `value` fixes it by default. Users can
+# name all of a `kin` at once. Only ratios of a `relative` parameter matter.
+parameter <- function(name, meaning, value = NA, least = 0, most = Inf, positive = FALSE, range = c(least, most),
+                      link = c(least, most), by_option = FALSE, below_time = FALSE, kin = name, relative = FALSE) {
   list(
-    name = name, meaning = meaning, value = as.double(value), least = least, positive = positive,
-    lower = range[1], upper = range[2], link_lower = least, link_upper = Inf,
-    by_option = by_option, below_time = below_time, kin = kin
+    name = name, meaning = meaning, value = as.double(value), least = least, most = most, positive = positive,
+    lower = range[1], upper = range[2], link_lower = link[1], link_upper = link[2],
+    by_option = by_option, below_time = below_time, kin = kin, relative = relative
   )
 }
 
 # Applies a constructor's formulas, `fixed` and `bounds` to its declared parameters.
-specify_parameters <- function(declared, arguments, default_formulas) {
+specify_parameters <- function(declared, arguments, default_formulas, aliases) {
   parameters <- vctrs::new_data_frame(do.call(Map, c(c, declared)))
-  formulas <- parameter_formulas(arguments$formulas)
+  formulas <- resolve_aliases(parameter_formulas(arguments$formulas), aliases)
   fallback <- formulas[["."]]
   formulas <- expand_kin(formulas[names(formulas) != "."], parameters, "A formula")
 
-  fixed <- check_named_numbers(arguments$fixed, "fixed")
+  fixed <- resolve_aliases(check_named_numbers(arguments$fixed, "fixed"), aliases)
   is_coefficient <- names(fixed) != parameter_of(names(fixed))
   check_values(fixed, parameters, "`fixed`")
   whole <- expand_kin(fixed[!is_coefficient], parameters, "`fixed`")
@@ -76,6 +77,25 @@ parameter_of <- function(coefficients) {
   sub("(\\[|:).*", "", coefficients)
 }
 
+# Renames values that were given under a parameter's other name.
+resolve_aliases <- function(x, aliases) {
+  if (length(aliases) == 0 || length(x) == 0) {
+    return(x)
+  }
+  given <- names(x)
+  owners <- parameter_of(given)
+  names(x) <- ifelse(owners %in% names(aliases), paste0(aliases[owners], substring(given, nchar(owners) + 1)), given)
+  first <- match(names(x), names(x))
+  differs <- which(!mapply(identical, x, x[first]))[1]
+  if (!is.na(differs)) {
+    abort(
+      "parameter", code(given[first[differs]]), " and ", code(given[differs]),
+      " are equal, but are given different values."
+    )
+  }
+  x[!duplicated(first)]
+}
+
 check_parameter_names <- function(names, parameters, source) {
   unknown <- setdiff(names, c(parameters$name, parameters$kin))
   if (length(unknown) > 0) {
@@ -99,17 +119,21 @@ expand_kin <- function(x, parameters, source) {
 
 # Values of parameters, cells and regression coefficients; the last may be any finite number.
 check_values <- function(values, parameters, source) {
+  if (length(values) == 0) {
+    return()
+  }
   owners <- parameter_of(names(values))
   check_parameter_names(owners, parameters, source)
   row <- (match(owners, c(parameters$name, parameters$kin)) - 1) %% nrow(parameters) + 1
-  owner <- lapply(parameters[c("least", "positive")], `[`, row)
+  owner <- lapply(parameters[c("least", "most", "positive")], `[`, row)
   natural <- !startsWith(names(values), paste0(owners, ":"))
   least <- ifelse(natural, owner$least, -Inf)
-  bad <- which(!is.finite(values) | values < least | (values == least & owner$positive))[1]
+  most <- ifelse(natural, owner$most, Inf)
+  bad <- which(!is.finite(values) | values < least | values > most | (values == least & owner$positive))[1]
   if (!is.na(bad)) {
     abort(
       "parameter", source, " gives ", code(names(values)[bad]), " the value ", values[bad], ", outside its range ",
-      describe_range(least[bad], Inf, owner$positive[bad]), "."
+      describe_range(least[bad], most[bad], owner$positive[bad]), "."
     )
   }
 }
@@ -133,8 +157,8 @@ check_bound <- function(range, parameter) {
   if (!is.numeric(range) || length(range) != 2 || !isTRUE(range[1] < range[2])) {
     abort("parameter", "The bounds of ", name, " must be two numbers, the lower one first.")
   }
-  if (range[1] < parameter$least) {
-    abort("parameter", "The lower bound of ", name, " cannot be below ", parameter$least, ".")
+  if (range[1] < parameter$least || range[2] > parameter$most) {
+    abort("parameter", "The bounds of ", name, " cannot be below ", parameter$least, " or above ", parameter$most, ".")
   }
   if (!is.na(parameter$value)) {
     abort(

@@ -1,13 +1,14 @@
-# `arguments` are the constructor's own, kept so that `update()` can call it again. `parts` come
-# from `split_formula()`, and `parameters` from `parameter()`. Each of `orders` names a parameter
-# and one that it may not exceed. `settings` go to the family's type in the core.
-new_model <- function(family, title, arguments, parts, parameters, settings, orders = list(),
-                      default_formulas = list()) {
-  specified <- specify_parameters(parameters, arguments, default_formulas)
+# `arguments` are the constructor's own, kept so that `update()` can call it again; `specification`
+# has the formulas, fixed values and bounds to apply. `parts` come from `split_formula()`, and
+# `parameters` from `parameter()`. Each of `orders` names a parameter and one that it may not exceed.
+# `settings` go to the family's type in the core. `aliases` are other names of parameters.
+new_model <- function(family, description, arguments, parts, parameters, settings, orders = list(),
+                      default_formulas = list(), aliases = character(), specification = arguments, ...) {
+  specified <- specify_parameters(parameters, specification, default_formulas, aliases)
   model <- structure(
     list(
       family = family,
-      title = title,
+      description = description,
       arguments = arguments,
       parts = parts,
       rt = check_name(arguments[["rt"]], "rt"),
@@ -16,6 +17,8 @@ new_model <- function(family, title, arguments, parts, parameters, settings, ord
       fixed_coefficients = specified$fixed_coefficients,
       orders = orders,
       settings = settings,
+      aliases = aliases,
+      ...,
       format_version = format_version
     ),
     class = c(paste0("cogchoice_", family), "cogchoice_model")
@@ -59,7 +62,7 @@ model_attributes.default <- function(model, frame) {
 
 check_orders_possible <- function(model) {
   for (order in model$orders) {
-    pair <- model$parameters[match(order, model$parameters$name), ]
+    pair <- lapply(model$parameters, `[`, match(order, model$parameters$name))
     least <- if (is.na(pair$value[1])) pair$lower[1] else pair$value[1]
     most <- if (is.na(pair$value[2])) pair$upper[2] else pair$value[2]
     if (least > most) {
@@ -77,31 +80,26 @@ print.cogchoice_model <- function(x, ...) {
   status <- vapply(parameters$name, function(name) describe_formula(x$formulas[[name]]), "")
   fixed <- !is.na(parameters$value)
   status[fixed] <- paste("fixed at", as_label(parameters$value[fixed]))
-  writeLines(c(describe_model(x), ""))
-  print_table(list(
+  writeLines(c(x$description, ""))
+  print_table(Filter(function(column) any(nzchar(column)), list(
     parameter = parameters$name,
     meaning = parameters$meaning,
     range = describe_range(parameters$lower, parameters$upper, parameters$positive),
     link = link_name(parameters$link_lower, parameters$link_upper),
     status = status
-  ))
-  for (order in x$orders) {
-    writeLines(paste(order[2], "is at least", order[1]))
-  }
+  )))
+  writeLines(describe_ties(x))
   if (length(x$fixed_coefficients) > 0) {
     writeLines(paste("Also fixed:", describe_keys(as.list(x$fixed_coefficients))))
   }
   invisible(x)
 }
 
-describe_model <- function(model) {
-  outcome <- if (is.null(model$rt)) "choices" else paste("choices and the times in", code(model$rt))
-  settings <- paste(unlist(model$settings), names(model$settings))
-  reversed <- model$arguments$less_is_better
+describe_ties <- function(model) {
   c(
-    paste0(model$title, " for ", outcome, if (length(settings) > 0) paste0(" (", toString(settings), ")")),
-    deparse1(model$arguments$formula),
-    if (length(reversed) > 0) paste("Less is better:", toString(paste(reversed, "-", names(reversed))))
+    character(),
+    if (length(model$aliases) > 0) paste("Equal:", toString(paste(names(model$aliases), "=", model$aliases))),
+    if (length(model$orders) > 0) paste("Ordered:", toString(vapply(model$orders, paste, "", collapse = " <= ")))
   )
 }
 

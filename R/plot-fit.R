@@ -30,6 +30,7 @@ plot.cogchoice_fit <- function(x, type = "choices", condition = NULL, ..., seed 
   check_one_of(type, "type", c("choices", "times"))
   prepared <- check_estimated(prepare_fit(x))
   conditions <- named_columns(check_names(condition, "condition"), x$data)
+  conditions <- lapply(conditions, rep, each = prepared$predictors$rows_each)
   if (type == "choices") {
     return(plot_choices(choice_points(prepared, conditions), prepared))
   }
@@ -68,7 +69,7 @@ choice_points <- function(prepared, conditions) {
   labels <- if (length(conditions) > 0 || prepared$response$kind == "trials") conditions else prepared$sets$keys
   points <- list(option = option[first], predicted = sums[, 1] / sums[, 3], observed = sums[, 2] / sums[, 3])
   points <- vctrs::new_data_frame(c(lapply(labels[setdiff(names(labels), names(points))], `[`, first), points))
-  points[!is.na(points$observed), ]
+  points[sums[, 3] > 0, ]
 }
 
 time_points <- function(prepared, conditions, seed) {

@@ -11,7 +11,8 @@
 #'   of a fit. It may also replace fixed values. A parameter's name sets all its cells.
 #' @param pointwise Logical: return each set's term instead of their sum?
 #' @param ... Must be empty.
-#' @return `predict()` returns a number for each row of the data, in their order. `logLik()` returns
+#' @return `predict()` returns a number for each row of the data, in their order; for an MPT,
+#'   which needs no data, a matrix like the counts, or a vector for one row. `logLik()` returns
 #'   an object of class `logLik`, or with `pointwise` a number for each set, in order of appearance.
 #'   It is `-Inf` if the data are impossible, as with a time below `t0`.
 #' @examples
@@ -23,8 +24,8 @@
 #' @export
 predict.cogchoice_model <- function(object, data = newdata, params = NULL, ..., newdata = NULL) {
   check_no_dots(...)
-  prepared <- prepare(object, check_data(data), observed = FALSE)
-  row_probabilities(prepared, resolve_params(params, prepared))
+  prepared <- prepare(object, as_model_data(object, data), observed = FALSE)
+  in_data_shape(row_probabilities(prepared, resolve_params(params, prepared)), prepared)
 }
 
 #' @rdname predict.cogchoice_model
@@ -35,14 +36,14 @@ predict.cogchoice_fit <- function(object, data = newdata, ..., newdata = NULL) {
   if (!is.null(data)) {
     check_estimated(prepared)
   }
-  row_probabilities(prepared, prepared$estimates)
+  in_data_shape(row_probabilities(prepared, prepared$estimates), prepared)
 }
 
 #' @rdname predict.cogchoice_model
 #' @export
 logLik.cogchoice_model <- function(object, data, params = NULL, ..., pointwise = FALSE) {
   check_no_dots(...)
-  prepared <- prepare(object, check_data(data))
+  prepared <- prepare(object, as_model_data(object, data))
   evaluate_log_lik(prepared, resolve_params(params, prepared), check_flag(pointwise, "pointwise"))
 }
 

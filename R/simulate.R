@@ -8,7 +8,8 @@
 #'
 #' @param object A model or a fit.
 #' @param nsim Whole number of replicates of `data`.
-#' @param size Whole number of trials for every set, or `NULL`. Proportions need it.
+#' @param size Whole number of trials for every set, or for an MPT one for each tree; or `NULL`.
+#'   Proportions need it, as does an MPT without counts.
 #' @inheritParams predict.cogchoice_model
 #' @inheritParams lba
 #' @return `data` with the simulated response and times in their columns, which
@@ -21,9 +22,9 @@
 #' params <- c(m = 5, lambda1 = 0.2, lambda2 = 0.4, I0 = 2, gamma = 1, A = 1, b = 2, t0 = 0.3)
 #' simulate(model, nsim = 2, seed = 1, data = design, params = params)
 #' @export
-simulate.cogchoice_model <- function(object, nsim = 1, seed = NULL, data, params = NULL, ..., size = NULL) {
+simulate.cogchoice_model <- function(object, nsim = 1, seed = NULL, data = NULL, params = NULL, ..., size = NULL) {
   check_no_dots(...)
-  data <- check_data(data)
+  data <- as_model_data(object, data)
   prepared <- prepare(object, data, observed = FALSE)
   simulate_data(prepared, resolve_params(params, prepared), data, nsim, seed, size)
 }
@@ -32,12 +33,65 @@ simulate.cogchoice_model <- function(object, nsim = 1, seed = NULL, data, params
 #' @export
 simulate.cogchoice_fit <- function(object, nsim = 1, seed = NULL, data = newdata, ..., size = NULL, newdata = NULL) {
   check_no_dots(...)
-  data <- if (is.null(data)) object$data else check_data(data)
+  data <- if (is.null(data)) object$data else as_model_data(object$model, data)
   prepared <- check_estimated(prepare_fit(object, data, observed = FALSE))
   simulate_data(prepared, prepared$estimates, data, nsim, seed, size)
 }
 
 simulate_data <- function(prepared, coefficients, data, nsim, seed, size) {
+  nsim <- check_whole(nsim, "nsim")
+  seed <- choose_seed(seed)
+  write <- if (is.null(prepared$columns)) simulate_long else simulate_counts
+  structure(write(prepared, coefficients, data, nsim, seed, size), seed = seed)
+}
+
+stack_replicates <- function(data, nsim) {
+  if (nsim == 1) {
+    return(data)
+  }
+  earlier <- if (is.null(data[[".sim"]])) rep(1L, nrow(data)) else as.vector(vctrs::vec_group_id(data[[".sim"]]))
+  data <- vctrs::vec_rep(`rownames<-`(data, NULL), nsim)
+  data$.sim <- rep(seq_len(nsim) - 1L, each = length(earlier)) * max(earlier) + earlier
+  data
+}
+
+simulate_counts <- function(prepared, coefficients, data, nsim, seed, size) {
+  trials <- whole_totals(design_totals(prepared, data, size))
+  counts <- draw_responses(prepared, coefficients, trials, nsim, seed)$counts
+  report_unfinished(sum(trials) * nsim - sum(counts), prepared$model)
+  data <- stack_replicates(data, nsim)
+  data[prepared$columns] <- as.data.frame(matrix(as.integer(counts), ncol = length(prepared$columns), byrow = TRUE))
+  data
+}
+
+# The trials in each set, for calls that need a design and no responses.
+design_totals <- function(prepared, data, size) {
+  if (is.null(prepared$columns)) {
+    return(trials_to_simulate(prepared, data[[response_name(prepared$model)]], response_name(prepared$model), size))
+  }
+  trees <- length(prepared$model$settings$tree_starts) - 1
+  if (is.null(size)) {
+    if (is.null(optional_count_columns(prepared$model, data))) {
+      abort(
+        "argument", "`size` must give the number of trials in each tree, since `data` has no counts for this model."
+      )
+    }
+    return(set_sums(read_counts(data, prepared$columns), prepared$sets))
+  }
+  if (!is.numeric(size) || !length(size) %in% c(1, trees) || !all(size %in% 0 | (is.finite(size) & size > 0))) {
+    abort_type("size", paste("one number of trials, or one for each of", count_of(trees, "tree")), size)
+  }
+  rep_len(as.double(size), length(prepared$sets$sizes))
+}
+
+whole_totals <- function(totals) {
+  if (any(abs(totals - round(totals)) > 1e-6 | totals > .Machine$integer.max)) {
+    abort("data", "Simulation needs a whole number of trials, up to 2 billion, in each tree.")
+  }
+  round(totals)
+}
+
+simulate_long <- function(prepared, coefficients, data, nsim, seed, size) {
   model <- prepared$model
   if (!is.symbol(model$parts$response)) {
     abort(
@@ -46,23 +100,16 @@ simulate_data <- function(prepared, coefficients, data, nsim, seed, size) {
     )
   }
   name <- as.character(model$parts$response)
-  nsim <- check_whole(nsim, "nsim")
-  seed <- choose_seed(seed)
   trials <- trials_to_simulate(prepared, data[[name]], name, size)
   drawn <- draw_responses(prepared, coefficients, trials, nsim, seed)
   report_unfinished(sum(trials) * nsim - sum(drawn$counts), model)
 
   logical <- all(trials == 1) && !is.numeric(data[[name]])
-  if (nsim > 1) {
-    earlier <- if (is.null(data[[".sim"]])) rep(1L, nrow(data)) else as.vector(vctrs::vec_group_id(data[[".sim"]]))
-    data <- vctrs::vec_rep(`rownames<-`(data, NULL), nsim)
-    data$.sim <- rep(seq_len(nsim) - 1L, each = length(earlier)) * max(earlier) + earlier
-  }
+  data <- stack_replicates(data, nsim)
   data[[name]] <- if (logical) drawn$counts > 0 else as.integer(drawn$counts)
   if (!is.null(model$rt)) {
     data[[model$rt]] <- drawn$times
   }
-  attr(data, "seed") <- seed
   data
 }
 
@@ -90,7 +137,10 @@ trials_to_simulate <- function(prepared, response, name, size) {
 draw_responses <- function(prepared, coefficients, trials, nsim, seed) {
   sets <- prepared$sets
   rows <- length(sets$of_row)
-  check_limit(sum(trials) * nsim, limits$values, "simulated trials")
+  if (is.null(prepared$model$operations)) {
+    # A tree draws a set's counts at once, however many they are.
+    check_limit(sum(trials) * nsim, limits$values, "simulated trials")
+  }
   check_limit(as.double(rows) * nsim, limits$values, "simulated rows")
   drawn <- evaluate_study(
     rust_simulate, prepared, coefficients, list(trials = trials, nsim = nsim, seed = seed),
@@ -110,7 +160,7 @@ report_unfinished <- function(unfinished, model) {
   }
   if (!identical(model$settings$drifts, "defective")) {
     abort(
-      "numerical", count_of(unfinished, "trial"), " cannot be simulated: the parameters or attributes are too extreme."
+      "numerical", count_of(unfinished, "trial"), " cannot be simulated: their probabilities are not defined."
     )
   }
   warn(

@@ -23,7 +23,6 @@ update.cogchoice_model <- function(object, ...) {
   added <- parameter_formulas(lapply(changes[names(changes) == ""], expand_dot, object$formulas))
   named <- changes[names(changes) != ""]
   arguments <- object$arguments
-
   fixed <- check_named_numbers(named[["fixed"]], "fixed")
   formulas <- parameter_formulas(arguments$formulas)
   formulas <- c(formulas[setdiff(names(formulas), c(names(added), names(fixed)))], added)
@@ -57,7 +56,7 @@ expand_dot <- function(formula, present) {
 update.cogchoice_fit <- function(object, ...) {
   changes <- rlang::list2(...)
   arguments <- c(list(data = object$data), object$search)
-  for_fit <- rlang::names2(changes) %in% names(arguments)
+  for_fit <- rlang::names2(changes) %in% c(names(arguments), "pooled")
   model <- rlang::exec(update, object$model, !!!changes[!for_fit])
   if (!all(for_fit)) {
     # It may name coefficients that the new model lacks.

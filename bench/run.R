@@ -47,8 +47,8 @@ shared_file <- function(...) {
 
 suites <- commandArgs(trailingOnly = TRUE)
 if (length(suites) == 0) {
-  suites <- "race"
+  suites <- c("race", "trees")
 }
 results <- do.call(rbind, lapply(suites, function(suite) source(file.path("bench", paste0(suite, ".R")))$value))
 print(results, row.names = FALSE, right = FALSE)
-quit(status = as.integer(!all(results$met)))
+quit(status = as.integer(!all(results$met, na.rm = TRUE)))

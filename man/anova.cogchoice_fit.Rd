@@ -4,10 +4,16 @@
 \alias{anova.cogchoice_fit}
 \title{Test nested fits}
 \usage{
-\method{anova}{cogchoice_fit}(object, ...)
+\method{anova}{cogchoice_fit}(object, ..., test = "auto", times = 1000, seed = NULL)
 }
 \arguments{
 \item{object, ...}{Two or more fits of one model family to the same data, by the same method.}
+
+\item{test}{String: \code{"auto"}, \code{"chisq"} or \code{"bootstrap"}. Least squares always has the F test.}
+
+\item{times}{Whole number of bootstrap replicates.}
+
+\item{seed}{Whole number, or \code{NULL} to draw one from R's generator, which obeys \code{\link[=set.seed]{set.seed()}}.}
 }
 \value{
 A table of class \code{anova}, with a row for each fit, from the fewest coefficients up.
@@ -18,9 +24,11 @@ F ratio. A fit with \code{by} counts as one model of all its groups, so it can b
 pooled fit.
 }
 \details{
-The test holds only if the smaller model is a special case of the larger. It is conservative if
-the smaller fixes a parameter on a bound of the larger, such as \code{t0 = 0}. There is a warning for
-that, and where the models do not look nested.
+The test holds only if the smaller model is a special case of the larger, and there is a warning
+where it does not look like one. The chi-square distribution does not hold if the smaller model
+fixes a parameter on a bound of the larger, or if an MPT has orders or narrowed ranges. Then the
+p-value comes by default from a parametric bootstrap of the smaller fit, which also tests an
+order against the model without it.
 }
 \examples{
 combined <- subset(trueblood_inference, experiment == "combined")

@@ -19,6 +19,8 @@ of a fit do, and the column \code{.sim} that \link[=simulate.cogchoice_model]{si
 its replicates.
 }
 
+Multinomial processing trees take a row for each person instead: see \code{\link[=mpt_model]{mpt_model()}}.
+
 Response times are in seconds, and are repeated in each row of a trial.
 
 No row is ever dropped. Missing or infinite values, a set with no choice, and times that are not

@@ -6,10 +6,12 @@
 \alias{cogchoice-package}
 \title{cogchoice: Fit, Simulate and Compare Cognitive Models of Choice}
 \description{
-Build a model with \code{\link[=mlba_model]{mlba_model()}} or \code{\link[=lba_model]{lba_model()}}, then \link[=fit.cogchoice_model]{fit()},
+Build a model with \code{\link[=mlba_model]{mlba_model()}}, \code{\link[=lba_model]{lba_model()}}, \code{\link[=mpt_model]{mpt_model()}} or \code{\link[=pcm_model]{pcm_model()}}, then
+\link[=fit.cogchoice_model]{fit()},
 \link[=predict.cogchoice_model]{predict()} or \link[=simulate.cogchoice_model]{simulate()} it.
 \link{cogchoice-data} describes the data that models take, and \link{cogchoice-parameters} how to free,
-fix and bound their parameters.
+fix and bound their parameters. \code{\link[=bootstrap_fit]{bootstrap_fit()}}, \code{\link[=compare_fits]{compare_fits()}} and \code{\link[=power_analysis]{power_analysis()}} serve
+them all.
 }
 \section{Threads, seeds and progress}{
 
@@ -24,7 +26,8 @@ Long calls stop on Ctrl-C and show a progress bar, except while knitting.
 \section{Conditions}{
 
 Errors have the class \code{cogchoice_error}, and one of \code{cogchoice_error_data}, \verb{_argument},
-\verb{_formula}, \verb{_parameter}, \verb{_method}, \verb{_limit}, \verb{_numerical} and \verb{_internal}. An error about rows
+\verb{_formula}, \verb{_syntax}, \verb{_model},
+\verb{_parameter}, \verb{_method}, \verb{_limit}, \verb{_numerical} and \verb{_internal}. An error about rows
 of the data has the fields \code{column} and \code{rows}. Warnings have the class \code{cogchoice_warning}, and
 one of \code{cogchoice_warning_convergence}, \verb{_unidentified}, \verb{_milliseconds}, \verb{_counts},
 \verb{_no_response} and \verb{_comparison}.
@@ -32,8 +35,9 @@ one of \code{cogchoice_warning_convergence}, \verb{_unidentified}, \verb{_millis
 
 \section{Limits}{
 
-A set may have 100 options, an MLBA 50 attributes and a model 500 coefficients. One call
-simulates up to 100 million trials or rows.
+A set may have 100 options (the PCM's, without strengths, 1,000), an MLBA 50 attributes and a model 500 coefficients. One call
+simulates up to 100 million trials or rows. An MPT may have 2 million characters of text, 10,000
+categories, brackets nested 100 deep and 1,000 restrictions.
 }
 
 \author{

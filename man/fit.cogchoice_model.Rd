@@ -2,6 +2,7 @@
 % Please edit documentation in R/fit.R
 \name{fit.cogchoice_model}
 \alias{fit.cogchoice_model}
+\alias{fit.cogchoice_mpt}
 \title{Fit a model}
 \usage{
 \method{fit}{cogchoice_model}(
@@ -10,6 +11,20 @@
   method = "ml",
   by = NULL,
   ...,
+  starts = NULL,
+  start = NULL,
+  iterations = 1000,
+  seed = NULL
+)
+
+\method{fit}{cogchoice_mpt}(
+  object,
+  data,
+  method = "ml",
+  by = NULL,
+  ...,
+  counts = NULL,
+  pooled = FALSE,
   starts = NULL,
   start = NULL,
   iterations = 1000,
@@ -30,13 +45,19 @@ itself, in parallel.}
 \item{...}{Must be empty.}
 
 \item{starts}{Whole number of starting points. \code{NULL} gives 14, and up to 80 for response times
-where the median group has under 2,000 trials.}
+where the median group has under 2,000 trials. An MPT gets 12, and 4 more for each
+coefficient beyond 7, up to 100.}
 
 \item{start}{Named numeric vector of values for the first start, or \code{NULL}.}
 
 \item{iterations}{Whole number: the most iterations of one run of the optimiser.}
 
 \item{seed}{Whole number, or \code{NULL} to draw one from R's generator, which obeys \code{\link[=set.seed]{set.seed()}}.}
+
+\item{counts}{Character or numeric vector: the names or positions of the columns of counts, in
+the model's order. See \code{\link[=mpt_model]{mpt_model()}}.}
+
+\item{pooled}{Logical: sum the rows (within \code{by} groups and predictors) before fitting?}
 }
 \value{
 A fit, which is plain R data and can be saved with \code{\link[=saveRDS]{saveRDS()}}. See \link{cogchoice-fit} for
@@ -49,7 +70,7 @@ Estimates a model's free parameters from several starting points, within their r
 The first start is the centre of ranges that suit the data's scale, and the next are spread over
 those ranges. The last six (at most half) move the least determined parameters of the best fit so
 far a long way down and up. Each start is followed to a minimum by sequential quadratic
-programming with exact gradients, and the best is refined. Printing the fit shows how many starts
+programming (for trees, Fisher scoring) with exact gradients, and the best is refined. Printing the fit shows how many starts
 reached the best value: if only one did, try more. With thousands of trials, the spread starts
 are first followed on a random part of them; every reported value is for all the data.
 }

@@ -28,7 +28,8 @@ of a fit. It may also replace fixed values. A parameter's name sets all its cell
 \item{pointwise}{Logical: return each set's term instead of their sum?}
 }
 \value{
-\code{predict()} returns a number for each row of the data, in their order. \code{logLik()} returns
+\code{predict()} returns a number for each row of the data, in their order; for an MPT,
+which needs no data, a matrix like the counts, or a vector for one row. \code{logLik()} returns
 an object of class \code{logLik}, or with \code{pointwise} a number for each set, in order of appearance.
 It is \code{-Inf} if the data are impossible, as with a time below \code{t0}.
 }

@@ -5,7 +5,15 @@
 \alias{simulate.cogchoice_fit}
 \title{Simulate choices and response times}
 \usage{
-\method{simulate}{cogchoice_model}(object, nsim = 1, seed = NULL, data, params = NULL, ..., size = NULL)
+\method{simulate}{cogchoice_model}(
+  object,
+  nsim = 1,
+  seed = NULL,
+  data = NULL,
+  params = NULL,
+  ...,
+  size = NULL
+)
 
 \method{simulate}{cogchoice_fit}(
   object,
@@ -32,7 +40,8 @@ of a fit. It may also replace fixed values. A parameter's name sets all its cell
 
 \item{...}{Must be empty.}
 
-\item{size}{Whole number of trials for every set, or \code{NULL}. Proportions need it.}
+\item{size}{Whole number of trials for every set, or for an MPT one for each tree; or \code{NULL}.
+Proportions need it, as does an MPT without counts.}
 
 \item{newdata}{Another name for \code{data}.}
 }

@@ -20,12 +20,13 @@
 }
 \value{
 \code{summary()} returns a list, with the tables of \link[=tidy.cogchoice_fit]{tidy()} and
-\link[=glance.cogchoice_fit]{glance()} as \code{coefficients} and \code{statistics}.
+\link[=glance.cogchoice_fit]{glance()} as \code{coefficients} and \code{statistics}, and any \code{pooled} fit.
 }
 \description{
 Both show the model, its sets, the estimates, the measures of fit and the diagnostics of
 \link[=fit.cogchoice_model]{fit()}. \code{summary()} adds intervals. With \code{by}, both show the quartiles of
-the estimates over groups, and \code{summary()} adds the fit of each group.
+the estimates over groups, and \code{summary()} adds the fit of each group, and for an MPT the fit
+of the pooled counts.
 }
 \examples{
 combined <- subset(trueblood_inference, experiment == "combined")

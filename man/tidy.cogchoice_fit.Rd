@@ -8,7 +8,7 @@
 \usage{
 \method{tidy}{cogchoice_fit}(x, conf.int = FALSE, conf.level = 0.95, conf.type = "link", ...)
 
-\method{glance}{cogchoice_fit}(x, ...)
+\method{glance}{cogchoice_fit}(x, summed = FALSE, ...)
 
 \method{augment}{cogchoice_fit}(x, data = newdata, ..., newdata = NULL)
 }
@@ -22,6 +22,8 @@
 \item{conf.type}{String: their \code{type} in \link[=confint.cogchoice_fit]{confint()}.}
 
 \item{...}{Must be empty.}
+
+\item{summed}{Logical: one row for all groups together, whose BIC uses the total \code{nobs}?}
 
 \item{data}{A data frame with a row for each option offered; see \link{cogchoice-data}. For a fit, the
 default is the data that it was fitted to.}
@@ -39,7 +41,7 @@ follow their sorted values.
 less \code{npar}), \code{mse} and \code{r.squared} (1 less the squared error over the proportions' sum of
 squares). Counts fitted by maximum likelihood add \code{G2} and its \code{p.value}.
 \item \code{augment()} has the data, with the predicted probability \code{.fitted} and, if there is a response,
-the observed proportion less that, \code{.resid}.
+the observed proportion less that, \code{.resid}. An MPT's has a row for each category.
 }
 }
 \description{

@@ -9,7 +9,7 @@ test_conformance <- function(name, model, design, truth, size = NULL) {
     expect_gradient(model, data, truth)
   })
   test_that(title("probabilities sum to 1"), {
-    expect_within(set_sums(predict(model, design, params = truth), prepare(model, data)$sets), 1, 1e-9)
+    expect_within(set_sums(t(predict(model, design, params = truth)), prepare(model, data)$sets), 1, 1e-9)
   })
   test_that(title("the simulator follows the likelihood"), {
     expect_simulator(model, data, truth, size)
@@ -35,7 +35,7 @@ test_conformance <- function(name, model, design, truth, size = NULL) {
 }
 
 exact_gradient <- function(model, data, params) {
-  prepared <- prepare(model, data)
+  prepared <- prepare(model, as_model_data(model, data))
   gradient <- evaluate_study(rust_gradient, prepared, resolve_params(params, prepared), label = "Gradient")
   gradient[match(names(params), prepared$coefficients$name)]
 }
@@ -52,11 +52,11 @@ expect_gradient <- function(model, data, params) {
 # distribution, which tests the times as well.
 expect_simulator <- function(model, data, truth, size) {
   sets <- prepare(model, data)$sets
-  few <- data[sets$of_row <= 10, ]
+  few <- if (is.null(model$categories)) data[sets$of_row <= 10, ] else data
   trials <- 5000 * (size %||% 1)
   replicates <- simulate(model, nsim = 5000, seed = 3, data = few, params = truth)
-  counts <- rowSums(matrix(replicates[[response_name(model)]], nrow(few)))
-  p <- predict(model, few, params = truth)
+  p <- as.vector(t(predict(model, few, params = truth)))
+  counts <- rowSums(matrix(prepare(model, replicates)$response$values, length(p)))
   tail <- pmin(stats::pbinom(counts, trials, p), stats::pbinom(counts - 1, trials, p, lower.tail = FALSE))
   testthat::expect_gt(min(tail), 1e-3 / length(tail))
 

@@ -2,11 +2,15 @@ fixture <- function(name) {
   utils::read.csv(test_path("fixtures", paste0(name, ".csv")))
 }
 
-# Trueblood's trials may not be redistributed, so these tests run only where a copy is named.
+# Other people's data may not be redistributed, so tests on them run only where a copy is named.
+shared_file <- function(...) {
+  path <- file.path(Sys.getenv("COGCHOICE_SHARED"), ...)
+  testthat::skip_if_not(file.exists(path), "COGCHOICE_SHARED does not name the outside data")
+  path
+}
+
 real_trials <- function(task) {
-  path <- file.path(Sys.getenv("COGCHOICE_SHARED"), "data", "context", paste0("trueblood_", task, "_trials.csv.gz"))
-  skip_if_not(file.exists(path), "COGCHOICE_SHARED does not name the trial-level data")
-  trials <- utils::read.csv(path)
+  trials <- utils::read.csv(shared_file("data", "context", paste0("trueblood_", task, "_trials.csv.gz")))
   trials[trials$experiment == "combined", ]
 }
 
@@ -42,3 +46,20 @@ timed_model <- function(...) {
 timed_trials <- function(sets = 400, seed = 1) {
   simulate(timed_model(), seed = seed, data = random_design(sets, seed = seed), params = timed_example)
 }
+
+wine_model <- function(...) {
+  pcm_model(n ~ position | knowledge + set_size, ...)
+}
+
+text_file <- function(text, extension = ".txt") {
+  path <- withr::local_tempfile(fileext = extension, .local_envir = parent.frame())
+  writeBin(if (is.raw(text)) text else charToRaw(enc2utf8(text)), path)
+  path
+}
+
+# Independent binomial rates, one for each name.
+binomials <- function(names, ...) {
+  mpt_model(c(rbind(names, paste0("1 - ", names), "")), ...)
+}
+
+pair_counts <- c(E1 = 70, E2 = 20, E3 = 90, E4 = 220, F1 = 120, F2 = 280)

@@ -37,3 +37,19 @@ test_conformance(
     "b:speedslow" = 0.3, "b:optionb" = -0.1, "t0:(Intercept)" = -0.5, "t0:age" = 0.2
   )
 )
+
+test_conformance(
+  "MPT with an order", mpt_source_monitoring(restrictions = c("DA = DN", "dA = dB", "a = g", "DN < DB")), NULL,
+  c(DN = 0.4, DB = 0.7, dB = 0.5, b = 0.4, g = 0.6), size = 500
+)
+
+test_conformance(
+  "MPT with cells and a covariate", mpt_2ht(g ~ speed, Do ~ age), random_design(30, 1)[c("speed", "age")],
+  c("g[fast]" = 0.3, "g[slow]" = 0.6, "Do:(Intercept)" = 0.2, "Do:age" = 0.5), size = 40
+)
+
+test_conformance(
+  "PCM with strengths", pcm_model(n ~ position | trial, inertia ~ speed, strength ~ p),
+  transform(random_design(40, 2:7), position = match(option, letters)),
+  c("inertia[fast]" = 0.6, "inertia[slow]" = 0.3, "strength:p" = 0.4), size = 50
+)

@@ -18,7 +18,7 @@ test_that("comparisons that do not hold are refused or flagged", {
   expect_refusal(anova(small, choices), "method", "choices and times")
   expect_refusal(anova(small, update(small, beta ~ 1, data = timed_trials(600, 2))), "data", "the same responses")
   expect_refusal(anova(small, small), "method", "not nested")
-  expect_warning(anova(update(small, fixed = c(t0 = 0)), small), "conservative")
+  expect_warning(anova(update(small, fixed = c(t0 = 0)), small, test = "chisq"), "conservative")
   expect_warning(anova(small, update(small, b + A ~ speed, fixed = c(m = 3))), "does not look like a special case")
 })
 

@@ -8,7 +8,7 @@ test_that("Wald and link intervals follow their formulas", {
     confint(timed_fit, level = 0.9, type = "wald"), cbind(`5 %` = estimate - margin, `95 %` = estimate + margin)
   )
   on_log <- estimate[["gamma"]] * exp(c(-1, 1) * margin[["gamma"]] / estimate[["gamma"]])
-  expect_equal(as.vector(confint(timed_fit, "gamma", 0.9)), on_log)
+  expect_equal(as.vector(confint(timed_fit, "gamma", 0.9, "link")), on_log)
   expect_equal(tidy(timed_fit, conf.int = TRUE)$conf.high, unname(confint(timed_fit)[, 2]))
 })
 

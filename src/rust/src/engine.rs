@@ -55,7 +55,12 @@ fn rust_complexity(study: List, request: List, session: List) -> Robj {
         })?;
         let (log_integral, std_error): (Vec<f64>, Vec<f64>) =
             results.iter().map(|x| (x.log_integral, x.std_error)).unzip();
-        Ok(list!(log_integral = log_integral, std_error = std_error).into())
+        Ok(list!(
+            log_integral = log_integral,
+            std_error = std_error,
+            coefficients = results.iter().map(|x| x.coefficients as i32).collect::<Vec<_>>()
+        )
+        .into())
     })
 }
 

@@ -34,15 +34,15 @@ fn rust_read_model(text: &str, format: &str) -> Robj {
     const FORMATS: [(&str, Format); 3] =
         [("easy", Format::Easy), ("eqn", Format::Eqn), ("string", Format::String)];
     guarded(|| {
-        let (format, trees) = match read_model(
-            text,
-            FORMATS.iter().find(|known| known.0 == format).map(|known| known.1),
-        ) {
-            Ok(read) => read,
-            Err(error) => {
-                return Ok(list!(line = error.line, column = error.column, message = error.message).into());
-            }
-        };
+        let (format, trees) =
+            match read_model(text, FORMATS.iter().find(|known| known.0 == format).map(|known| known.1)) {
+                Ok(read) => read,
+                Err(error) => {
+                    return Ok(
+                        list!(line = error.line, column = error.column, message = error.message).into()
+                    );
+                }
+            };
         let categories =
             || trees.iter().flat_map(|tree| tree.categories.iter().map(move |category| (tree, category)));
         let expressions: Vec<Expression> = categories().map(|x| parse(&x.1.equation)).collect();

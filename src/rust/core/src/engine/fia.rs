@@ -18,6 +18,8 @@ const MOST_DRAWS: u32 = 1 << 16;
 pub struct Complexity {
     pub log_integral: f64,
     pub std_error: f64,
+    /// How many coefficients the integral is over.
+    pub coefficients: usize,
 }
 
 /// Doubles the draws until the standard error is at most `target`, or they run out.
@@ -54,6 +56,7 @@ pub fn complexity(
                 return Ok(Complexity {
                     log_integral: log_mean - f64::from(drawn).ln() - per_choice,
                     std_error,
+                    coefficients: sampler.free.len(),
                 });
             }
         }
@@ -144,7 +147,7 @@ impl Sampler {
             }
         }
         let root = objective.information(&point, &self.free)?.cholesky();
-        // Rounding can make the information singular close to an edge, where it adds nothing.
+        // There is none where a probability is negative, or by rounding close to an edge.
         Ok(root.map_or(f64::NEG_INFINITY, |root| log_weight + weight.ln() + 0.5 * root.ln_determinant()))
     }
 }

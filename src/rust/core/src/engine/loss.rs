@@ -45,6 +45,12 @@ pub trait Loss: Sync {
         Ok(None)
     }
 
+    /// The probability of each category that nobody chose, and its gradient. Nothing in the loss
+    /// keeps it from turning negative, as `1 - a - b` can within the bounds.
+    fn walls(&self, _coefficients: &[f64]) -> Result<Vec<(f64, Vec<f64>)>> {
+        Ok(Vec::new())
+    }
+
     /// The same loss on a random part of the group's sets, where that is much cheaper and can
     /// still determine `free` coefficients.
     fn sampled(&self, _group: usize, _free: usize, _seed: u64) -> Result<Option<Box<dyn Loss + '_>>> {

@@ -4,9 +4,9 @@
 use nalgebra::DVector;
 
 use super::loss::positions;
-use super::optimise::{Minimum, Optimiser};
+use super::optimise::{FINE, Minimum, Optimiser};
 use crate::Result;
-use crate::math::quadratic::{self, Difference};
+use crate::math::quadratic::{self, Constraint, Side};
 
 const MOST_STEPS: usize = 40;
 
@@ -25,18 +25,19 @@ pub fn score(
         return Ok(None);
     };
     let (mut x, position, mut converged) = (start.to_vec(), positions(start.len(), free), false);
-    let mut constraints = Vec::new();
+    let (mut constraints, mut met_a_wall) = (Vec::new(), false);
     'steps: for step in 0..optimiser.iterations.min(MOST_STEPS) {
         constraints.clear();
         for (at, &j) in free.iter().enumerate() {
-            constraints.push(Difference { lesser: Some(at), greater: None, limit: region.upper[j] - x[j] });
-            constraints.push(Difference { lesser: None, greater: Some(at), limit: x[j] - region.lower[j] });
+            constraints.push(Constraint::difference(Some(at), None, region.upper[j] - x[j]));
+            constraints.push(Constraint::difference(None, Some(at), x[j] - region.lower[j]));
         }
-        constraints.extend(orders.iter().map(|&(i, j)| Difference {
-            lesser: position[i],
-            greater: position[j],
-            limit: (x[j] - x[i]).max(0.0),
-        }));
+        constraints.extend(orders.iter().map(|&(i, j)| Constraint::difference(position[i], position[j], (x[j] - x[i]).max(0.0))));
+        if met_a_wall {
+            for (limit, slopes) in objective.walls(&x)? {
+                constraints.push(Constraint { side: Side::Weights(DVector::from_fn(free.len(), |at, _| -slopes[free[at]])), limit });
+            }
+        }
 
         // Damping fades from step to step. At first it stops a leap into a corner, where some
         // parameters lose their effect and so cannot lead out again.
@@ -57,7 +58,8 @@ pub fn score(
         let slope = gradient.dot(&direction);
         // Convergence is linear, so much more may remain than one step promises.
         converged = slope.abs() < 0.01 * tolerance + 1e-15 * here.loss.abs();
-        if converged || slope > 0.0 {
+        // The last, small step matters only where the estimates are reported.
+        if slope >= 0.0 || (converged && tolerance > FINE) {
             break;
         }
         let mut length = 1.0;
@@ -74,6 +76,7 @@ pub fn score(
             region.close_orders(&mut trial);
             let there = objective.quadratic(&trial, free)?.expect("it had one before");
             let gain = here.loss - there.loss;
+            met_a_wall |= there.loss.is_infinite();
             if gain >= -0.1 * length * slope - 1e-15 * here.loss.abs() {
                 x = trial;
                 break there;
@@ -84,10 +87,13 @@ pub fn score(
             } else {
                 0.7
             };
-            if length < 1e-6 {
+            if length < 1e-6 || converged {
                 break 'steps;
             }
         };
+        if converged {
+            break;
+        }
     }
     Ok(Some(Minimum { coefficients: x, loss: here.loss, converged }))
 }

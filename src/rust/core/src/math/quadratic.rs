@@ -1,18 +1,36 @@
-//! Small convex quadratic programs whose constraints are bounds and orders.
+//! Small convex quadratic programs.
 
 use nalgebra::{DMatrix, DVector};
 
-/// `x[lesser] - x[greater] <= limit`, where a missing side counts as 0.
-#[derive(Clone, Copy)]
-pub struct Difference {
-    pub lesser: Option<usize>,
-    pub greater: Option<usize>,
+/// `side <= limit`.
+pub struct Constraint {
+    pub side: Side,
     pub limit: f64,
 }
 
-impl Difference {
+pub enum Side {
+    /// One element less another, where a missing one counts as 0: a bound or an order.
+    Difference(Option<usize>, Option<usize>),
+    Weights(DVector<f64>),
+}
+
+impl Constraint {
+    pub fn difference(first: Option<usize>, second: Option<usize>, limit: f64) -> Self {
+        Self { side: Side::Difference(first, second), limit }
+    }
+
     fn of(&self, x: &DVector<f64>) -> f64 {
-        self.lesser.map_or(0.0, |i| x[i]) - self.greater.map_or(0.0, |i| x[i])
+        match &self.side {
+            Side::Difference(first, second) => first.map_or(0.0, |i| x[i]) - second.map_or(0.0, |i| x[i]),
+            Side::Weights(weights) => weights.dot(x),
+        }
+    }
+
+    fn weight(&self, i: usize) -> f64 {
+        match &self.side {
+            Side::Difference(first, second) => f64::from(*first == Some(i)) - f64::from(*second == Some(i)),
+            Side::Weights(weights) => weights[i],
+        }
     }
 }
 
@@ -21,7 +39,7 @@ impl Difference {
 pub fn minimise(
     curvature: DMatrix<f64>,
     gradient: &DVector<f64>,
-    constraints: &[Difference],
+    constraints: &[Constraint],
 ) -> Option<DVector<f64>> {
     let root = curvature.cholesky()?;
     let unconstrained = -root.solve(gradient);
@@ -35,9 +53,7 @@ pub fn minimise(
         else {
             break;
         };
-        let Difference { lesser, greater, .. } = constraints[worst];
-        let mut push =
-            DVector::from_fn(x.len(), |i, _| f64::from(lesser == Some(i)) - f64::from(greater == Some(i)));
+        let mut push = DVector::from_fn(x.len(), |i, _| constraints[worst].weight(i));
         root.solve_mut(&mut push);
         active.push((worst, push, 0.0));
 
@@ -77,8 +93,8 @@ mod tests {
     #[test]
     fn a_bounded_chain_matches_isotonic_regression() {
         let mut rng = stream(1, 0);
-        let order = |i: usize| Difference { lesser: Some(i), greater: Some(i + 1), limit: 0.0 };
-        let cap = |i: usize| Difference { lesser: Some(i), greater: None, limit: 0.6 };
+        let order = |i: usize| Constraint::difference(Some(i), Some(i + 1), 0.0);
+        let cap = |i: usize| Constraint::difference(Some(i), None, 0.6);
         let constraints: Vec<_> = (0..5).map(order).chain((0..6).map(cap)).collect();
         for _ in 0..300 {
             let (y, w) = (

@@ -1,4 +1,4 @@
-# Builds the shipped data sets from the tables of means beside this file.
+# Builds the shipped data sets from the tables beside this file.
 
 read_means <- function(task) {
   means <- utils::read.csv(file.path("data-raw", paste0("trueblood_", task, "_means.csv")))
@@ -11,8 +11,10 @@ read_means <- function(task) {
   long[c("experiment", "effect", "condition", "set", "option", "p", "q", "n", "proportion", "n_subjects", "median_rt")]
 }
 
-for (task in c("inference", "perceptual")) {
-  name <- paste0("trueblood_", task)
-  assign(name, read_means(task))
+trueblood_inference <- read_means("inference")
+trueblood_perceptual <- read_means("perceptual")
+wine_reconstructed <- utils::read.csv(file.path("data-raw", "wine-reconstructed.csv"))
+
+for (name in c("trueblood_inference", "trueblood_perceptual", "wine_reconstructed")) {
   save(list = name, file = file.path("data", paste0(name, ".rda")), compress = "xz", version = 3)
 }

@@ -1,0 +1,68 @@
+#' Common multinomial processing trees
+#'
+#' Ready-made models, with named categories. Print one to see their order, or `plot()` it.
+#'
+#' | function | model | categories | default restrictions |
+#' |---|---|---|---|
+#' | `mpt_1ht()` | one high threshold | `Hit`, `Miss`, `FA`, `CR` | none |
+#' | `mpt_2ht()` | two high thresholds | the same | `Dn = Do` |
+#' | `mpt_source_monitoring()` | two-high-threshold source monitoring | source, then response: `AA`, `AB`, `AN`, `BA`, ..., `NN` | `DA = DB = DN`, `dA = dB`, `a = g` |
+#' | `mpt_pair_clustering()` | storage and retrieval of word pairs | `E1` (adjacent), `E2` (apart), `E3` (one), `E4` (neither); singletons `F1` (recalled), `F2` | `a = u` |
+#' | `mpt_process_dissociation()` | controlled and automatic memory | `inclusion_old`, `inclusion_new`, `exclusion_old`, `exclusion_new` | none |
+#'
+#' * Thresholds: `Do` and `Dn` detect old and new items, and `g` guesses "old".
+#' * Source monitoring: `D` detects an item and `d` its source, `b` guesses "old", and `a` and `g`
+#'   guess source A for detected and undetected items.
+#' * Pair clustering: `c` clusters a pair, `r` retrieves a cluster, and `u` and `a` recall an
+#'   unclustered word and a singleton.
+#' * Process dissociation: `C` is recollection, and `A` the automatic influence without it.
+#'
+#' @param ... Formulas and other arguments of [mpt_model()], such as `conditions`.
+#' @param restrictions Character vector of restrictions, which replace the default ones.
+#' @inherit lba_model return
+#' @examples
+#' fit(mpt_2ht(), c(Hit = 75, Miss = 25, FA = 30, CR = 70))
+#'
+#' # Two base rates identify both detection parameters.
+#' mpt_2ht(conditions = c("rare", "common"), shared = c("Do", "Dn"), restrictions = NULL)
+#' @export
+mpt_2ht <- function(..., restrictions = "Dn = Do") {
+  mpt_model(c(old_items, "Lure FA (1-Dn)*g", "Lure CR Dn", "Lure CR (1-Dn)*(1-g)"), ..., restrictions = restrictions)
+}
+
+old_items <- c("Target Hit Do", "Target Hit (1-Do)*g", "Target Miss (1-Do)*(1-g)")
+
+#' @rdname mpt_2ht
+#' @export
+mpt_1ht <- function(..., restrictions = NULL) {
+  mpt_model(c(old_items, "Lure FA g", "Lure CR (1-g)"), ..., restrictions = restrictions)
+}
+
+#' @rdname mpt_2ht
+#' @export
+mpt_source_monitoring <- function(..., restrictions = c("DA = DB = DN", "dA = dB", "a = g")) {
+  guessed <- c("X XA (1-DX)*b*g", "X XB (1-DX)*b*(1-g)", "X XN (1-DX)*(1-b)")
+  studied <- c("X XX DX*dX", "X XA DX*(1-dX)*a", "X XB DX*(1-dX)*(1-a)", guessed)
+  lines <- c(chartr("X", "A", studied), chartr("X", "B", studied), chartr("X", "N", c("X XX DX", guessed)))
+  mpt_model(lines[order(substr(lines, 1, 4), method = "radix")], ..., restrictions = restrictions)
+}
+
+#' @rdname mpt_2ht
+#' @export
+mpt_pair_clustering <- function(..., restrictions = "a = u") {
+  lines <- c(
+    "Pairs E1 c*r", "Pairs E2 (1-c)*u*u", "Pairs E3 (1-c)*u*(1-u)", "Pairs E3 (1-c)*(1-u)*u", "Pairs E4 c*(1-r)",
+    "Pairs E4 (1-c)*(1-u)*(1-u)", "Singletons F1 a", "Singletons F2 (1-a)"
+  )
+  mpt_model(lines, ..., restrictions = restrictions)
+}
+
+#' @rdname mpt_2ht
+#' @export
+mpt_process_dissociation <- function(..., restrictions = NULL) {
+  lines <- c(
+    "inclusion old C", "inclusion old (1-C)*A", "inclusion new (1-C)*(1-A)",
+    "exclusion new C", "exclusion old (1-C)*A", "exclusion new (1-C)*(1-A)"
+  )
+  mpt_model(lines, ..., restrictions = restrictions)
+}

@@ -1,0 +1,191 @@
+#' Read a multiTree data file
+#'
+#' Each data set in an `.mdt` file is a title line, a line `category count` for each category, and a
+#' line of three or more `=`.
+#'
+#' @param file String: the path of the file.
+#' @return A data frame with a row for each data set: its `title`, and a column for each category.
+#' @examples
+#' file <- tempfile(fileext = ".mdt")
+#' writeLines(c("Young adults", "Hit 75", "Miss 25", "FA 30", "CR 70", "==="), file)
+#' read_mdt(file)
+#' @export
+read_mdt <- function(file) {
+  if (!rlang::is_string(file)) {
+    abort_type("file", "the path of a file", file)
+  }
+  source <- paste("file", quoted(file))
+  lines <- trimws(sub("^\ufeff", "", read_lines(file)), whitespace = "[\\h\\v]")
+  closing <- startsWith(lines, "===")
+  filled <- which(nzchar(lines) & !closing)
+  if (length(filled) == 0) {
+    abort_syntax(source, 1, 1, "there are no data")
+  }
+  blocks <- unname(split(filled, cumsum(closing)[filled]))
+  counts <- lapply(blocks, function(numbers) read_mdt_block(lines, numbers, source))
+  categories <- unique(unlist(lapply(counts, names)))
+  for (block in seq_along(blocks)) {
+    absent <- setdiff(categories, names(counts[[block]]))
+    if (length(absent) > 0) {
+      abort_syntax(source, blocks[[block]][1], 1, paste("this data set has no count for", enumerate(code(absent))))
+    }
+  }
+  columns <- lapply(stats::setNames(nm = categories), function(category) vapply(counts, `[[`, 0, category))
+  titles <- vapply(counts, attr, "", "title")
+  vctrs::new_data_frame(c(list(title = titles), columns))
+}
+
+# Counts named by category, with the attribute `title`.
+read_mdt_block <- function(lines, numbers, source) {
+  title <- lines[numbers[1]]
+  numbers <- numbers[-1]
+  entries <- trimws(sub("#.*", "", lines[numbers]))
+  numbers <- numbers[nzchar(entries)]
+  fields <- strsplit(entries[nzchar(entries)], "[[:space:]]+")
+  counts <- suppressWarnings(as.numeric(vapply(fields, `[`, "", 2)))
+  categories <- vapply(fields, `[`, "", 1)
+  bad <- which(lengths(fields) != 2 | !is.finite(counts) | counts < 0)[1]
+  if (!is.na(bad)) {
+    abort_syntax(
+      source, numbers[bad], 1,
+      paste("expected a category and a count of 0 or more, but found", quoted(lines[numbers[bad]]))
+    )
+  }
+  if (anyDuplicated(categories)) {
+    abort_syntax(
+      source, numbers[anyDuplicated(categories)], 1,
+      paste(code(categories[anyDuplicated(categories)]), "is given twice")
+    )
+  }
+  structure(stats::setNames(counts, categories), title = title)
+}
+
+#' Count an MPT's categories in data with a row for each trial
+#'
+#' @param data A data frame with a row for each trial.
+#' @param model A model from [mpt_model()].
+#' @param category String: the column with each trial's category, as its name in the model or its
+#'   position there.
+#' @param tree String: the column with each trial's tree, or `NULL`. It is needed where trees share
+#'   names of categories, such as yes and no.
+#' @param by Character vector: the columns, such as person and condition, that get a row each.
+#' @return A data frame with the `by` columns and a column for each category, zeros included.
+#' @examples
+#' trials <- data.frame(person = c(1, 1, 1, 2, 2), response = c("Hit", "CR", "Hit", "Miss", "FA"))
+#' counts_from_categories(trials, mpt_2ht(), "response", by = "person")
+#' @export
+counts_from_categories <- function(data, model, category = "category", tree = NULL, by = NULL) {
+  data <- check_data(data)
+  categories <- check_mpt(model)$categories
+  labels <- as_label(named_columns(check_name(category, "category", optional = FALSE), data)[[1]])
+  position <- match(labels, categories$category)
+  if (!is.null(check_name(tree, "tree"))) {
+    trees <- as_label(named_columns(tree, data)[[1]])
+    position <- ifelse(is.na(position), match(paste0(trees, "_", labels), categories$category), position)
+    position[which(categories$tree[position] != trees)] <- NA
+  } else if (all(is.na(position))) {
+    position <- match(labels, seq_along(categories$category))
+  }
+  if (anyNA(position)) {
+    abort_rows(category, paste0(
+      "is not a category of the model", if (!is.null(tree)) "'s tree"
+    ), which(is.na(position)), hint = paste0(
+      "It has ", enumerate(quoted(unique(labels[is.na(position)]))), ", and the categories are ",
+      enumerate(quoted(categories$category), 20), "."
+    ))
+  }
+  check_new_columns(categories$category, check_names(by, "by"))
+  keys <- vctrs::new_data_frame(named_columns(by, data), n = nrow(data))
+  groups <- if (is.null(by)) vctrs::new_data_frame(n = 1L) else sorted_keys(keys)
+  group <- if (is.null(by)) rep(1L, nrow(data)) else vctrs::vec_match(keys, groups)
+  counts <- lapply(split(group, factor(position, seq_along(categories$category))), tabulate, nrow(groups))
+  vctrs::new_data_frame(c(groups, stats::setNames(counts, categories$category)))
+}
+
+check_mpt <- function(model) {
+  if (!inherits(model, "cogchoice_mpt")) {
+    abort_type("model", "a model from `mpt_model()`", model)
+  }
+  model
+}
+
+#' Write an MPT model
+#'
+#' Writes a model's trees for MPTinR, multiTree or TreeBUGS. EQN needs every equation to be a sum of
+#' products of `x`, `(1-x)` and numbers; powers, brackets and complements of products are multiplied
+#' out. The easy format has no names for categories.
+#'
+#' @param model A model from [mpt_model()].
+#' @param file String: the path to write to, or `NULL` to write nothing.
+#' @param format String: `"eqn"` or `"easy"`. By default EQN, unless `file` ends in `.model`.
+#' @param restrictions String: the path to write the restrictions to, which the model's file cannot
+#'   hold. If there are some and this is `NULL`, they are appended to the file as comments.
+#' @return The lines of the model's file, invisibly if they were written.
+#' @examples
+#' writeLines(write_mpt(mpt_pair_clustering()))
+#' @export
+write_mpt <- function(model, file = NULL, format = NULL, restrictions = NULL) {
+  check_mpt(model)
+  for (path in list(file, restrictions)) {
+    if (!is.null(path) && !(rlang::is_string(path) && dir.exists(dirname(path)))) {
+      abort_type("file", "a path in a folder that exists", path)
+    }
+  }
+  format <- format %||% if (isTRUE(grepl("[.]model$", file, ignore.case = TRUE))) "easy" else "eqn"
+  lines <- if (check_one_of(format, "format", c("eqn", "easy")) == "eqn") eqn_lines(model) else easy_lines(model)
+  rules <- restriction_lines(model)
+  if (!is.null(restrictions)) {
+    writeLines(enc2utf8(rules), restrictions, useBytes = TRUE)
+  } else if (length(rules) > 0) {
+    lines <- c(lines, "# Restrictions, which must be given separately:", paste("#", rules))
+  }
+  if (is.null(file)) {
+    return(lines)
+  }
+  writeLines(enc2utf8(lines), file, useBytes = TRUE)
+  invisible(lines)
+}
+
+easy_lines <- function(model) {
+  trees <- split(model$settings$equations, factor(model$categories$tree, unique(model$categories$tree)))
+  utils::head(unlist(lapply(trees, c, ""), use.names = FALSE), -1)
+}
+
+# Trees and categories without names are numbered, so that sorting keeps their order.
+eqn_lines <- function(model) {
+  branches <- branch_table(model)
+  if (!model$categories$named) {
+    branches$tree <- match(branches$tree, unique(branches$tree))
+    branches$category <- match(branches$category, model$categories$category)
+  }
+  c(nrow(branches), paste(branches$tree, branches$category, branches$product))
+}
+
+branch_table <- function(model) {
+  products <- lapply(
+    model$settings$equations, function(equation) call_core(function(...) rust_branches(equation), brief = TRUE)
+  )
+  if (any(lengths(products) == 0)) {
+    abort(
+      "model", code(substr(model$settings$equations[lengths(products) == 0][1], 1, 200)),
+      " cannot be written as the branches of a tree.",
+      hint = "The easy format holds any equation."
+    )
+  }
+  data.frame(lapply(model$categories[c("tree", "category")], rep, lengths(products)), product = unlist(products))
+}
+
+restriction_lines <- function(model) {
+  parameters <- model$parameters
+  free <- is.na(parameters$value)
+  line <- function(left, sign, right) if (length(left) > 0) paste(left, sign, right)
+  raised <- free & parameters$lower > parameters$least
+  lowered <- free & parameters$upper < parameters$most
+  as.character(c(
+    vapply(model$orders, paste, "", collapse = " < "),
+    line(parameters$name[raised], ">", as_label(parameters$lower[raised])),
+    line(parameters$name[lowered], "<", as_label(parameters$upper[lowered])),
+    line(names(model$aliases), "=", model$aliases),
+    line(parameters$name[!free], "=", as_label(parameters$value[!free]))
+  ))
+}

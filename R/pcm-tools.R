@@ -1,0 +1,137 @@
+#' Convert favourites after each step for the pairwise-competition model
+#'
+#' If the favourite was recorded after every option, each step is a choice between two: the
+#' favourite so far, and the newcomer. This gives those pairs, to fit with
+#' `pcm_model(chosen ~ position | set_id)`, in which `step` is then the step of the sequence.
+#'
+#' @param data A data frame with a row for each option that a person met.
+#' @param sequence Character vector: the columns that identify a sequence.
+#' @param position String: the column of positions, from 1.
+#' @param favourite String: the column with the position of the favourite after this row's option.
+#' @return A data frame with two rows of `data` for each step from the second on, without the two
+#'   columns above, and with `set_id`, `.step`, `position` (1 for the favourite, 2 for the newcomer)
+#'   and `chosen`.
+#' @examples
+#' tasting <- data.frame(person = rep(1:2, each = 3), position = 1:3, favourite = c(1, 2, 2, 1, 1, 1))
+#' pcm_steps(tasting, "person")
+#' @export
+pcm_steps <- function(data, sequence, position = "position", favourite = "favourite") {
+  data <- check_data(data)
+  columns <- named_columns(c(check_name(position, "position", FALSE), check_name(favourite, "favourite", FALSE)), data)
+  sets <- find_sets(named_columns(check_names(sequence %||% NA, "sequence"), data))
+  check_set_sizes(sets, limits$sequence)
+  check_distinct_options(columns[[1]], position, sets)
+  place <- check_positions(columns[[1]], position, sets)
+  sorted <- order(sets$of_row, place)
+  held <- numeric_column(columns[[2]], favourite)[sorted]
+  step <- place[sorted]
+  before <- ifelse(step == 1, 1, c(1, held[-length(held)]))
+  if (any(held != step & held != before)) {
+    abort_sets(
+      favourite, "is neither the newcomer nor the favourite before it", sorted[held != step & held != before], sets
+    )
+  }
+  later <- which(step > 1)
+  kept <- data[setdiff(names(data), c(position, favourite))]
+  check_new_columns(c("set_id", ".step", "position", "chosen"), names(kept))
+  switched <- held[later] == step[later]
+  vctrs::new_data_frame(c(
+    vctrs::vec_slice(kept, sorted[c(rbind(later - step[later] + before[later], later))]),
+    list(
+      set_id = rep(seq_along(later), each = 2), .step = rep(step[later], each = 2),
+      position = rep(1:2, length(later)), chosen = c(rbind(!switched, switched))
+    )
+  ))
+}
+
+#' Primacy and recency in the pairwise-competition model
+#'
+#' The chance that each position is chosen, when the options vary in quality and inertia may grow.
+#' Each sequence has its own qualities, and its probabilities are exact.
+#'
+#' @param options Whole number of options in a sequence, from 3 to 100.
+#' @param inertia Number from 0 to 1: the inertia at the second option.
+#' @param growth Number from 0 to 1: the share of the remaining distance to 1 that inertia gains at
+#'   each further step.
+#' @param quality_sd Number, 0 or more: the standard deviation of the log strengths, which are normal.
+#' @param sequences Whole number of sequences to average over, if quality varies.
+#' @inheritParams lba
+#' @return A list. `probability` has a value for each position. `primacy` and `recency` are the
+#'   probabilities of the first and the last position less the mean of those between. `std.error`
+#'   has the Monte Carlo errors of these two.
+#' @seealso [pcm_model()]
+#' @examples
+#' pcm_order_effects(5, inertia = 0.5)
+#' pcm_order_effects(5, inertia = 0.5, quality_sd = 1, seed = 1)
+#' @export
+pcm_order_effects <- function(options, inertia, growth = 0, quality_sd = 0, sequences = 5000, seed = NULL) {
+  options <- check_whole(options, "options", 3, limits$options)
+  remaining <- (
+    1 - check_number(inertia, "inertia", 0, 1)
+  ) * (1 - check_number(growth, "growth", 0, 1))^(0:(options - 2))
+  varies <- check_number(quality_sd, "quality_sd", 0, 10) > 0
+  sequences <- if (varies) check_whole(sequences, "sequences", 2, 1e7 %/% options) else 1L
+  design <- data.frame(sequence = rep(seq_len(sequences), each = options), position = seq_len(options), quality = 0)
+  if (varies) {
+    design$quality <- stats::qnorm(rust_uniforms(nrow(design), choose_seed(seed)))
+  }
+  params <- c(stats::setNames(1 - remaining, paste0("inertia[", 2:options, "]")), "strength:quality" = quality_sd)
+  model <- pcm_model(n ~ position | sequence, inertia ~ step, strength ~ 0 + quality)
+  p <- matrix(predict(model, design, params = params), options)
+  middle <- colMeans(p[2:(options - 1), , drop = FALSE])
+  effects <- list(primacy = p[1, ] - middle, recency = p[options, ] - middle)
+  errors <- vapply(effects, function(x) if (varies) stats::sd(x) / sqrt(sequences) else 0, 0)
+  c(list(probability = rowMeans(p)), lapply(effects, mean), list(std.error = errors))
+}
+
+#' A pairwise-competition model as an MPT
+#'
+#' Writes out the trees of a PCM for the sets in `data`, for example to pass to [write_mpt()].
+#' The model may have cells, but neither regressions nor strengths.
+#'
+#' @param model A model from [pcm_model()].
+#' @param data A data frame of its sets.
+#' @return A model like those of [mpt_model()], with a tree for each set, in order of appearance,
+#'   and a category for each position. A cell such as `inertia[2,high]` becomes `inertia_2_high`.
+#' @examples
+#' # The table is a reconstruction, not the original data.
+#' model <- pcm_model(n ~ position | knowledge + set_size, inertia ~ knowledge)
+#' fit(as_mpt(model, wine_reconstructed), wine_reconstructed$n)
+#' @export
+as_mpt <- function(model, data) {
+  if (!inherits(model, "cogchoice_pcm")) {
+    abort_type("model", "a model from `pcm_model()`", model)
+  }
+  prepared <- prepare(model, check_data(data), observed = FALSE)
+  table <- prepared$coefficients
+  if (any(table$linked) || "strength" %in% table$parameter) {
+    abort("method", "A PCM with a regression or with strengths is not a tree of constant probabilities.")
+  }
+  sets <- prepared$sets
+  check_limit(sum(as.double(sets$sizes)^2) * 20, limits$characters, "characters of text")
+  names <- make.unique(gsub("[^[:alnum:].]+", "_", sub("]$", "", table$name)), "_")
+  by_row <- function(parameter) {
+    rep_len(
+      names[table$parameter == parameter][in_core_order(prepared$designs[[parameter]][["cell"]], sets) %||% 1],
+      length(sets$of_row)
+    )
+  }
+  takes_over <- paste0("(1-", by_row("inertia"), ")*", by_row("new"))
+  stays <- paste0("(", by_row("inertia"), "+(1-", by_row("inertia"), ")*(1-", by_row("new"), "))")
+  tree <- function(set) {
+    rows <- sets$starts[set] + seq_len(sets$sizes[set])
+    chosen <- function(position) {
+      paste(c(takes_over[rows[position][position > 1]], stays[rows[-seq_len(position)]]), collapse = "*")
+    }
+    c(vapply(seq_along(rows), chosen, ""), "")
+  }
+  text <- unlist(lapply(seq_along(sets$sizes), tree))
+  used <- names %in% read_trees(list(lines = text), "easy")$symbols
+  restrictions <- c(
+    paste(names, "=", as_label(table$value))[used & !table$free],
+    paste(
+      as_label(table$lower), "<", names, "<", as_label(table$upper)
+    )[used & table$free & table$upper - table$lower < 1]
+  )
+  mpt_model(text, restrictions = c(restrictions, "", ""), allow_unidentified = TRUE)
+}

@@ -1,0 +1,100 @@
+# Refits a model to many replicates of its data, by passing them to the core as further groups.
+
+# Long rows in one call, which bounds the memory that resampling takes.
+chunk_rows <- 1e6
+
+# Calls `work(count, seed)` for one chunk of replicates after another, and joins the results.
+in_chunks <- function(times, prepared, seed, work) {
+  size <- max(1, chunk_rows %/% length(prepared$sets$of_row))
+  counts <- diff(unique(c(seq(0, times, by = size), times)))
+  seeds <- as.integer(rust_uniforms(length(counts), seed) * .Machine$integer.max)
+  do.call(Map, c(list(c), Map(work, as.integer(counts), seeds)))
+}
+
+# The study that has these sets of `study`, in groups that end after `group_sizes` of them each.
+select_sets <- function(study, sets, group_sizes) {
+  sizes <- diff(study$set_starts)[sets]
+  rows <- sequence(sizes, study$set_starts[sets] + 1L)
+  study$set_starts <- c(0L, cumsum(sizes))
+  study$group_starts <- c(0L, cumsum(group_sizes))
+  study["response"] <- list(study$response[rows])
+  study["time"] <- list(study$time[sets])
+  study$attributes <- lapply(study$attributes, `[`, rows)
+  study$terms <- lapply(study$terms, function(term) replace(term, "cell", list(term$cell[rows])))
+  study
+}
+
+# `drawn` has counts and times in the data's order, one replicate after another.
+replicated_study <- function(prepared, drawn) {
+  sets <- prepared$sets
+  counts <- matrix(drawn$counts, length(sets$of_row))
+  study <- select_sets(
+    core_study(prepared), rep(seq_along(sets$sizes), ncol(counts)), rep(diff(sets$group_starts), ncol(counts))
+  )
+  study$response <- as.vector(counts[sets$order %||% TRUE, ])
+  study["time"] <- list(if (!is.null(drawn$times)) as.vector(matrix(drawn$times, nrow(counts))[sets$first_row, ]))
+  study
+}
+
+draw_parametric <- function(prepared, count, seed) {
+  totals <- whole_totals(prepared$response$totals)
+  drawn <- draw_responses(prepared, prepared$estimates, totals, count, seed)
+  if (sum(drawn$counts) != sum(totals) * count) {
+    abort("method", "The fit cannot be resampled, because some of its simulated trials make no choice.")
+  }
+  drawn
+}
+
+# Draws each set's counts from its own proportions, or single trials from those of their group.
+resampled_study <- function(prepared, count, seed) {
+  sets <- prepared$sets
+  study <- core_study(prepared)
+  group_sizes <- rep(diff(sets$group_starts), count)
+  if (prepared$response$kind != "trials") {
+    counts <- rust_multinomials(study$response, sets$starts, whole_totals(prepared$response$totals), count, seed)
+    return(replace(select_sets(study, rep(seq_along(sets$sizes), count), group_sizes), "response", list(counts)))
+  }
+  group <- rep(group_of_sets(sets), count)
+  picked <- sets$group_starts[group] + ceiling(rust_uniforms(length(group), seed) * diff(sets$group_starts)[group])
+  select_sets(study, picked, group_sizes)
+}
+
+# The coefficients, loss and G2 of each group of a replicated `study`, starting from `fit`.
+refit_study <- function(fit, study, starts, seed) {
+  sizes <- diff(study$set_starts)
+  totals <- rep(rust_run_sums(study$response, study$set_starts), sizes)
+  proportions <- study$response / pmax(totals, smallest)
+  terms <- study$response * log(pmax(proportions, smallest))
+  saturated <- rust_run_sums(terms, study$set_starts[study$group_starts + 1])
+  if (fit$search$method == "ls") {
+    study$response <- proportions
+  }
+  search <- list(
+    method = fit$search$method, iterations = fit$search$iterations, seed = seed, start = as.double(t(warm_start(fit))),
+    # Where every start found the same optimum, one near it is enough.
+    starts = starts %||% if (all(fit$statistics$best_starts == fit$search$starts)) 1L else fit$search$starts
+  )
+  result <- call_core(rust_refit, study, search, label = "Refitting")
+  c(result, list(G2 = pmax(2 * (saturated + result$loss), 0)))
+}
+
+# On a bound, other parameters can lose their effect and hold a refit there.
+warm_start <- function(fit) {
+  margin <- 0.02 * (fit$upper - fit$lower)
+  margin[!is.finite(margin) | !fit$on_bound] <- 0
+  pmin(pmax(fit$estimates, fit$lower + margin), fit$upper - margin)
+}
+
+# The share of replicates at least as extreme, counting the data as one of them.
+monte_carlo_p <- function(observed, replicates) {
+  (1 + sum(replicates >= observed - 1e-6, na.rm = TRUE)) / (1 + sum(!is.na(replicates)))
+}
+
+report_refits <- function(loss, converged) {
+  if (!all(converged)) {
+    warn(
+      "convergence", big_number(sum(!converged)), " of ", count_of(length(converged), "refit"), " did not converge.",
+      hint = if (any(!is.finite(loss))) paste(big_number(sum(!is.finite(loss))), "failed outright, and are left out.")
+    )
+  }
+}
