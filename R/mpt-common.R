@@ -6,7 +6,7 @@
 #' |---|---|---|---|
 #' | `mpt_1ht()` | one high threshold | `Hit`, `Miss`, `FA`, `CR` | none |
 #' | `mpt_2ht()` | two high thresholds | the same | `Dn = Do` |
-#' | `mpt_source_monitoring()` | two-high-threshold source monitoring | source, then response: `AA`, `AB`, `AN`, `BA`, ..., `NN` | `DA = DB = DN`, `dA = dB`, `a = g` |
+#' | `mpt_source_monitoring()` | two-high-threshold source monitoring | source, then response: `Aa`, `Ab`, `An`, `Ba`, ..., `Nn` | `DA = DB = DN`, `dA = dB`, `a = g` |
 #' | `mpt_pair_clustering()` | storage and retrieval of word pairs | `E1` (adjacent), `E2` (apart), `E3` (one), `E4` (neither); singletons `F1` (recalled), `F2` | `a = u` |
 #' | `mpt_process_dissociation()` | controlled and automatic memory | `inclusion_old`, `inclusion_new`, `exclusion_old`, `exclusion_new` | none |
 #'
@@ -41,9 +41,9 @@ mpt_1ht <- function(..., restrictions = NULL) {
 #' @rdname mpt_2ht
 #' @export
 mpt_source_monitoring <- function(..., restrictions = c("DA = DB = DN", "dA = dB", "a = g")) {
-  guessed <- c("X XA (1-DX)*b*g", "X XB (1-DX)*b*(1-g)", "X XN (1-DX)*(1-b)")
-  studied <- c("X XX DX*dX", "X XA DX*(1-dX)*a", "X XB DX*(1-dX)*(1-a)", guessed)
-  lines <- c(chartr("X", "A", studied), chartr("X", "B", studied), chartr("X", "N", c("X XX DX", guessed)))
+  guessed <- c("X Xa (1-DX)*b*g", "X Xb (1-DX)*b*(1-g)", "X Xn (1-DX)*(1-b)")
+  studied <- c("X XY DX*dX", "X Xa DX*(1-dX)*a", "X Xb DX*(1-dX)*(1-a)", guessed)
+  lines <- c(chartr("XY", "Aa", studied), chartr("XY", "Bb", studied), chartr("X", "N", c("X Xn DX", guessed)))
   mpt_model(lines[order(substr(lines, 1, 4), method = "radix")], ..., restrictions = restrictions)
 }
 

@@ -145,7 +145,7 @@ read_counts <- function(data, columns) {
 
 # The column that labels each row's own fit, which `read_data()` makes up if there is none.
 row_key <- function(data) {
-  keys <- names(data)[tolower(names(data)) %in% identifier_names]
+  keys <- names(data)[tolower(names(data)) %in% c(identifier_names, ".sim")]
   c(Filter(function(name) !anyNA(data[[name]]) && !anyDuplicated(data[[name]]), keys), "row_name")[1]
 }
 

@@ -4,7 +4,7 @@
 \alias{confint.cogchoice_fit}
 \title{Confidence intervals}
 \usage{
-\method{confint}{cogchoice_fit}(object, parm, level = 0.95, type = "link", ...)
+\method{confint}{cogchoice_fit}(object, parm, level = 0.95, type = "auto", ...)
 }
 \arguments{
 \item{object}{A fit.}
@@ -13,7 +13,7 @@
 
 \item{level}{Number between 0 and 1: the confidence level.}
 
-\item{type}{String: \code{"link"}, \code{"profile"} or \code{"wald"}.}
+\item{type}{String: \code{"auto"}, \code{"link"}, \code{"profile"} or \code{"wald"}.}
 
 \item{...}{Must be empty.}
 }
@@ -26,9 +26,10 @@ Intervals for a fit's free coefficients. The default ones stay inside each param
 }
 \details{
 \itemize{
+\item \code{"auto"} gives the link interval for a precise estimate, and the profile interval otherwise:
+where the Wald interval reaches a tenth of the way to a bound, or any estimate is on a bound.
 \item \code{"link"} builds a normal interval on the scale of the parameter's link and transforms it back.
-Near a bound that fails, so it gives the profile interval instead: where the Wald interval reaches
-a third of the way to a bound, and for every coefficient of a fit with an estimate on a bound.
+It is quick, but covers too seldom where the likelihood is skewed, and is \code{NA} on a bound.
 \item \code{"profile"} moves one coefficient and refits the others until the likelihood-ratio test (for
 least squares, the F test) rejects. It is slower, and better where the likelihood is skewed. An
 end that is never rejected is the end of the range.

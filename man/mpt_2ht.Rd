@@ -38,7 +38,7 @@ Ready-made models, with named categories. Print one to see their order, or \code
    function \tab model \tab categories \tab default restrictions \cr
    \code{mpt_1ht()} \tab one high threshold \tab \code{Hit}, \code{Miss}, \code{FA}, \code{CR} \tab none \cr
    \code{mpt_2ht()} \tab two high thresholds \tab the same \tab \code{Dn = Do} \cr
-   \code{mpt_source_monitoring()} \tab two-high-threshold source monitoring \tab source, then response: \code{AA}, \code{AB}, \code{AN}, \code{BA}, ..., \code{NN} \tab \code{DA = DB = DN}, \code{dA = dB}, \code{a = g} \cr
+   \code{mpt_source_monitoring()} \tab two-high-threshold source monitoring \tab source, then response: \code{Aa}, \code{Ab}, \code{An}, \code{Ba}, ..., \code{Nn} \tab \code{DA = DB = DN}, \code{dA = dB}, \code{a = g} \cr
    \code{mpt_pair_clustering()} \tab storage and retrieval of word pairs \tab \code{E1} (adjacent), \code{E2} (apart), \code{E3} (one), \code{E4} (neither); singletons \code{F1} (recalled), \code{F2} \tab \code{a = u} \cr
    \code{mpt_process_dissociation()} \tab controlled and automatic memory \tab \code{inclusion_old}, \code{inclusion_new}, \code{exclusion_old}, \code{exclusion_new} \tab none \cr
 }

@@ -88,7 +88,7 @@ columns may be present. Columns with only some of those names are refused.
 columns in order. Predictors, \code{by} columns and columns named \code{id}, \code{subject}, \code{participant},
 \code{person} or \code{row} are not counted. \code{counts} picks the columns where that is not enough.
 \item Unnamed counts are refused for an EQN file with words for categories that are not in sorted
-order, since programs differ in which order they expect. Print the model to see its order.
+order, since either order could be meant. Print the model to see its order.
 }
 
 Rows are fitted separately. \code{glance(fit, summed = TRUE)} sums those fits, and

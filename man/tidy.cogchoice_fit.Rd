@@ -6,7 +6,7 @@
 \alias{augment.cogchoice_fit}
 \title{A fit as tidy tables}
 \usage{
-\method{tidy}{cogchoice_fit}(x, conf.int = FALSE, conf.level = 0.95, conf.type = "link", ...)
+\method{tidy}{cogchoice_fit}(x, conf.int = FALSE, conf.level = 0.95, conf.type = "auto", ...)
 
 \method{glance}{cogchoice_fit}(x, summed = FALSE, ...)
 

@@ -69,7 +69,11 @@ test_that("signal detection needs bounds, and then has its closed form", {
   f <- fit(mpt_model(text, bounds = list(. = c(-Inf, Inf))), c(90, 10, 60, 40))
   expect_within(coef(f), c(-stats::qnorm(0.6), stats::qnorm(0.9) - stats::qnorm(0.6)), 1e-6)
   negative <- mpt_model(c("a", "b", "1 - a - b"))
-  expect_within(coef(fit(negative, c(6, 4, 0))), c(0.6, 0.4), 1e-4)
+  on_wall <- fit(negative, c(6, 4, 0), seed = 1)
+  expect_within(coef(on_wall), c(0.6, 0.4), 1e-6)
+  expect_within(confint(on_wall, "a"), confint(fit(binomials("a"), c(6, 4))), 1e-4)
+  simplex <- mpt_model(c(letters[1:7], "1 - a - b - c - d - e - f - g"))
+  expect_within(coef(fit(simplex, 1:8, seed = 1)), 1:7 / 36, 1e-6)
   expect_refusal(predict(negative, params = c(a = 0.8, b = 0.8)), "numerical", "make an equation negative")
 })
 
@@ -114,7 +118,7 @@ test_that("common models have their textbook estimates", {
   process <- c(inclusion_old = 80, inclusion_new = 20, exclusion_old = 30, exclusion_new = 70)
   expect_within(coef(fit(mpt_process_dissociation(), process)), c(A = 0.6, C = 0.5), 1e-6)
   p <- predict(mpt_source_monitoring(), params = c(DN = 0.5, dA = 0.6, b = 0.4, g = 0.3))
-  expect_within(p[c("AA", "BA", "NB", "NN")], c(0.3 + 0.06 + 0.06, 0.06 + 0.06, 0.14, 0.8), 1e-15)
+  expect_within(p[c("Aa", "Ba", "Nb", "Nn")], c(0.3 + 0.06 + 0.06, 0.06 + 0.06, 0.14, 0.8), 1e-15)
 })
 
 test_that("a drawing has a leaf for each branch, whatever the order of its factors", {

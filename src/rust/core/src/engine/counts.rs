@@ -235,18 +235,26 @@ impl Loss for CountLoss<'_> {
 
     fn information(&self, coefficients: &[f64], free: &[usize]) -> Result<DMatrix<f64>> {
         let x = self.evaluate(coefficients, free, Curvature::Expected)?;
-Ok(if x.loss.is_finite() { x.curvature } else { x.curvature * f64::NAN })
+        Ok(if x.loss.is_finite() { x.curvature } else { x.curvature * f64::NAN })
     }
 
     fn walls(&self, coefficients: &[f64]) -> Result<Vec<(f64, Vec<f64>)>> {
         let mut walls = Vec::new();
         SCRATCH.with_borrow_mut(|scratch| {
-            for set in self.sets.iter().filter(|set| self.criterion == Criterion::Likelihood && set.response.contains(&0.0)) {
+            for set in self
+                .sets
+                .iter()
+                .filter(|set| self.criterion == Criterion::Likelihood && set.response.contains(&0.0))
+            {
                 self.evaluate_set(set, coefficients, Curvature::None, scratch);
                 let probabilities: Vec<f64> = set.program.outputs(&scratch.tape).collect();
                 for category in (0..set.response.len()).filter(|&category| set.response[category] == 0.0) {
                     scratch.gradient.copy_from_slice(&scratch.jacobian[category * set.free..][..set.free]);
-                    let mut wall = Quadratic { loss: 0.0, gradient: vec![0.0; coefficients.len()], curvature: DMatrix::zeros(0, 0) };
+                    let mut wall = Quadratic {
+                        loss: 0.0,
+                        gradient: vec![0.0; coefficients.len()],
+                        curvature: DMatrix::zeros(0, 0),
+                    };
                     self.carry_back(set, scratch, None, &mut wall);
                     walls.push((probabilities[category].max(0.0), wall.gradient));
                 }

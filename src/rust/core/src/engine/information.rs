@@ -40,17 +40,19 @@ pub fn precision(optimiser: Optimiser, point: &Minimum, criterion: Criterion) ->
         return Ok(out);
     }
     let mut orders = region.active_constraints(at);
-// A probability held at 0 by free coefficients alone is a wall; others follow from the bounds.
-let is_wall = |(p, slopes): &(f64, Vec<f64>)| *p < 1e-9 && free.iter().any(|&j| slopes[j].abs() > 1e-3 && !region.is_on_bound(at, j));
-orders.extend(optimiser.objective.walls(at)?.into_iter().filter(is_wall).map(|wall| wall.1));
+    // A probability held at 0 by free coefficients alone is a wall; others follow from the bounds.
+    let is_wall = |(p, slopes): &(f64, Vec<f64>)| {
+        *p < 1e-9 && free.iter().any(|&j| slopes[j].abs() > 1e-3 && !region.is_on_bound(at, j))
+    };
+    orders.extend(optimiser.objective.walls(at)?.into_iter().filter(is_wall).map(|wall| wall.1));
     for &j in &free {
         out.on_bound[j] = region.is_on_bound(at, j) || orders.iter().any(|slopes| slopes[j] != 0.0);
     }
 
     // On a bound the information can be singular though the model is identified, so look inside.
     let inside = step_inside(optimiser, at, &free);
-if inside != at && optimiser.objective.loss(&inside)?.0.is_finite() {
-Frame::new(optimiser, &inside, &free)?.flag_flat(&mut out.unidentified);
+    if inside != at && optimiser.objective.loss(&inside)?.0.is_finite() {
+        Frame::new(optimiser, &inside, &free)?.flag_flat(&mut out.unidentified);
     }
 
     let frame = Frame::new(optimiser, at, &free)?;

@@ -39,12 +39,25 @@ pub struct Optimiser<'a> {
 
 impl Optimiser<'_> {
     pub fn minimise(&self, start: &[f64], tolerance: f64) -> Result<Minimum> {
-        let (start, free) = (self.repaired(start), self.region.free());
-        match score(self, &start, &free, tolerance)? {
-            Some(minimum) if minimum.converged => Ok(minimum),
-            scored => {
-                self.solve_in_rounds(scored.map_or(start, |minimum| minimum.coefficients), &free, tolerance)
+        let (mut start, free) = (self.repaired(start), self.region.free());
+        let mut retreats = 0;
+        loop {
+            let minimum = match score(self, &start, &free, tolerance)? {
+                Some(minimum) if minimum.converged => minimum,
+                scored => self.solve_in_rounds(
+                    scored.map_or_else(|| start.clone(), |x| x.coefficients),
+                    &free,
+                    tolerance,
+                )?,
+            };
+            if minimum.loss.is_finite() || retreats == 8 {
+                return Ok(minimum);
             }
+            // Most of the box is impossible for equations like `1 - a - b`, but its low corner is not.
+            for &j in free.iter().filter(|&&j| self.region.lower[j].is_finite()) {
+                start[j] = 0.5 * (start[j] + self.region.lower[j]);
+            }
+            retreats += 1;
         }
     }
 

@@ -25,6 +25,7 @@ pub fn score(
         return Ok(None);
     };
     let (mut x, position, mut converged) = (start.to_vec(), positions(start.len(), free), false);
+    let refining = tolerance <= FINE;
     let (mut constraints, mut met_a_wall) = (Vec::new(), false);
     'steps: for step in 0..optimiser.iterations.min(MOST_STEPS) {
         constraints.clear();
@@ -32,16 +33,23 @@ pub fn score(
             constraints.push(Constraint::difference(Some(at), None, region.upper[j] - x[j]));
             constraints.push(Constraint::difference(None, Some(at), x[j] - region.lower[j]));
         }
-        constraints.extend(orders.iter().map(|&(i, j)| Constraint::difference(position[i], position[j], (x[j] - x[i]).max(0.0))));
+        constraints.extend(
+            orders
+                .iter()
+                .map(|&(i, j)| Constraint::difference(position[i], position[j], (x[j] - x[i]).max(0.0))),
+        );
         if met_a_wall {
             for (limit, slopes) in objective.walls(&x)? {
-                constraints.push(Constraint { side: Side::Weights(DVector::from_fn(free.len(), |at, _| -slopes[free[at]])), limit });
+                constraints.push(Constraint {
+                    side: Side::Weights(DVector::from_fn(free.len(), |at, _| -slopes[free[at]])),
+                    limit,
+                });
             }
         }
 
         // Damping fades from step to step. At first it stops a leap into a corner, where some
         // parameters lose their effect and so cannot lead out again.
-        let damping = 0.1_f64.powi(step as i32).max(1e-4);
+        let damping = if refining { 1e-4 } else { 0.1_f64.powi(step as i32).max(1e-4) };
         for (at, &j) in free.iter().enumerate() {
             here.curvature[(at, at)] =
                 here.curvature[(at, at)] * (1.0 + 1e-9) + damping / optimiser.yardsticks[j].at(x[j]).powi(2);
@@ -57,9 +65,9 @@ pub fn score(
         };
         let slope = gradient.dot(&direction);
         // Convergence is linear, so much more may remain than one step promises.
-        converged = slope.abs() < 0.01 * tolerance + 1e-15 * here.loss.abs();
+        converged = slope.abs() < tolerance * if refining { 1e-4 } else { 1e-2 } + 1e-15 * here.loss.abs();
         // The last, small step matters only where the estimates are reported.
-        if slope >= 0.0 || (converged && tolerance > FINE) {
+        if slope >= 0.0 || (converged && !refining) {
             break;
         }
         let mut length = 1.0;
@@ -76,7 +84,10 @@ pub fn score(
             region.close_orders(&mut trial);
             let there = objective.quadratic(&trial, free)?.expect("it had one before");
             let gain = here.loss - there.loss;
-            met_a_wall |= there.loss.is_infinite();
+            if there.loss.is_infinite() && !met_a_wall {
+                (met_a_wall, converged) = (true, false);
+                break objective.quadratic(&x, free)?.expect("it had one before");
+            }
             if gain >= -0.1 * length * slope - 1e-15 * here.loss.abs() {
                 x = trial;
                 break there;

@@ -111,7 +111,7 @@ pub trait TimedDensity: Send {
 /// A program's output as a probability: rounding may leave 0 slightly negative, and anything
 /// further below is NaN.
 pub fn as_probability(output: f64) -> f64 {
-    if output >= -1e-13 { output.max(0.0) } else { f64::NAN }
+    if output >= -1e-10 { output.max(0.0) } else { f64::NAN }
 }
 
 /// A parameter's position among those that the caller supplies.
