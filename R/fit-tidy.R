@@ -12,9 +12,10 @@
 #' * `tidy()` has a row for each free coefficient: `term`, `estimate`, `std.error`, optionally
 #'   `conf.low` and `conf.high`, and the diagnostics `on_bound` and `identified`.
 #' * `glance()` has a row for each group: `logLik`, `AIC` and `BIC` (`NA` for least squares),
-#'   `nobs`, `npar`, `converged` and `best_starts` (how many starts reached this fit). Counts and proportions add `df` (the sets' free proportions
-#'   less `npar`), `mse` and `r.squared` (1 less the squared error over the proportions' sum of
-#'   squares). Counts fitted by maximum likelihood add `G2` and its `p.value`.
+#'   `nobs`, `npar`, `converged` and `best_starts` (how many starts reached this fit). Counts and
+#'   proportions add `df` (the sets' free proportions less `npar`), `mse` and `r.squared` (1 less
+#'   the squared error over the proportions' sum of squares). Counts fitted by maximum likelihood
+#'   add `G2` and its `p.value`.
 #' * `augment()` has the data, with the predicted probability `.fitted` and, if there is a response,
 #'   the observed proportion less that, `.resid`. An MPT's has a row for each category.
 #' @examples

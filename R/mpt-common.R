@@ -2,20 +2,16 @@
 #'
 #' Ready-made models, with named categories. Print one to see their order, or `plot()` it.
 #'
-#' | function | model | categories | default restrictions |
-#' |---|---|---|---|
-#' | `mpt_1ht()` | one high threshold | `Hit`, `Miss`, `FA`, `CR` | none |
-#' | `mpt_2ht()` | two high thresholds | the same | `Dn = Do` |
-#' | `mpt_source_monitoring()` | two-high-threshold source monitoring | source, then response: `Aa`, `Ab`, `An`, `Ba`, ..., `Nn` | `DA = DB = DN`, `dA = dB`, `a = g` |
-#' | `mpt_pair_clustering()` | storage and retrieval of word pairs | `E1` (adjacent), `E2` (apart), `E3` (one), `E4` (neither); singletons `F1` (recalled), `F2` | `a = u` |
-#' | `mpt_process_dissociation()` | controlled and automatic memory | `inclusion_old`, `inclusion_new`, `exclusion_old`, `exclusion_new` | none |
-#'
-#' * Thresholds: `Do` and `Dn` detect old and new items, and `g` guesses "old".
-#' * Source monitoring: `D` detects an item and `d` its source, `b` guesses "old", and `a` and `g`
-#'   guess source A for detected and undetected items.
-#' * Pair clustering: `c` clusters a pair, `r` retrieves a cluster, and `u` and `a` recall an
-#'   unclustered word and a singleton.
-#' * Process dissociation: `C` is recollection, and `A` the automatic influence without it.
+#' * `mpt_1ht()` and `mpt_2ht()`: one and two high thresholds, with the categories `Hit`, `Miss`,
+#'   `FA` and `CR`. `Do` and `Dn` detect old and new items, and `g` guesses "old".
+#' * `mpt_source_monitoring()`: two-high-threshold source monitoring. A category is a source (`A`,
+#'   `B` or `N` for new) and a response (`a`, `b` or `n`), as in `Ab`. `D` detects an item and `d` its
+#'   source, `b` guesses "old", and `a` and `g` guess source A for detected and undetected items.
+#' * `mpt_pair_clustering()`: recall of word pairs, adjacent (`E1`), apart (`E2`), in part (`E3`) or
+#'   not at all (`E4`), and of singletons (`F1`) or not (`F2`). `c` clusters a pair, `r` retrieves a
+#'   cluster, and `u` and `a` recall an unclustered word and a singleton.
+#' * `mpt_process_dissociation()`: `inclusion_old`, `inclusion_new`, `exclusion_old` and
+#'   `exclusion_new`. `C` is recollection, and `A` the automatic influence without it.
 #'
 #' @param ... Formulas and other arguments of [mpt_model()], such as `conditions`.
 #' @param restrictions Character vector of restrictions, which replace the default ones.

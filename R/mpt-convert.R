@@ -126,11 +126,8 @@ check_mpt <- function(model) {
 #' @export
 write_mpt <- function(model, file = NULL, format = NULL, restrictions = NULL) {
   check_mpt(model)
-  for (path in list(file, restrictions)) {
-    if (!is.null(path) && !(rlang::is_string(path) && dir.exists(dirname(path)))) {
-      abort_type("file", "a path in a folder that exists", path)
-    }
-  }
+  check_destination(file, "file")
+  check_destination(restrictions, "restrictions")
   format <- format %||% if (isTRUE(grepl("[.]model$", file, ignore.case = TRUE))) "easy" else "eqn"
   lines <- if (check_one_of(format, "format", c("eqn", "easy")) == "eqn") eqn_lines(model) else easy_lines(model)
   rules <- restriction_lines(model)
@@ -144,6 +141,12 @@ write_mpt <- function(model, file = NULL, format = NULL, restrictions = NULL) {
   }
   writeLines(enc2utf8(lines), file, useBytes = TRUE)
   invisible(lines)
+}
+
+check_destination <- function(path, name) {
+  if (!is.null(path) && !(rlang::is_string(path) && dir.exists(dirname(path)) && !dir.exists(path))) {
+    abort_type(name, "the path of a file in a folder that exists", path)
+  }
 }
 
 easy_lines <- function(model) {

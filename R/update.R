@@ -2,8 +2,8 @@
 #'
 #' A formula for a parameter replaces its formula or its fixed value, and a fixed value replaces a
 #' formula. In `m ~ . + age`, the dot is the earlier formula.
-#' `fixed` and `bounds` add to the earlier ones, which `NULL` removes. Every other argument replaces its earlier
-#' value. A fit keeps its data, method and seed unless they are given.
+#' `fixed` and `bounds` add to the earlier ones, which `NULL` removes. Every other argument replaces
+#' its earlier value. A fit keeps its data, method and seed unless they are given.
 #'
 #' @param object A model or a fit.
 #' @param ... Formulas for parameters, a new main formula, and named arguments of the model's

@@ -5,6 +5,7 @@ library(cogchoice)
 options(cogchoice.threads = 1, cli.progress_show_after = Inf, width = 160)
 
 # The median CPU seconds of one call, over `rounds` of at least 0.3 seconds each, and its value.
+# With no rounds, as for a peer that is absent, the time is NA.
 measure <- function(call, rounds = 5, clock = function() sum(proc.time()[1:2])) {
   value <- NULL
   round <- function(...) {

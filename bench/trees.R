@@ -2,12 +2,9 @@
 
 has_peer <- requireNamespace("MPTinR", quietly = TRUE)
 message(if (has_peer) paste("MPTinR", utils::packageVersion("MPTinR")) else "MPTinR is not installed: no ratios.")
-quietly <- function(call, rounds = 3) {
-  run <- function() {
-    utils::capture.output(value <- suppressWarnings(suppressMessages(call())))
-    value
-  }
-  if (has_peer) measure(run, rounds) else list(seconds = NA)
+quietly <- function(call) {
+  utils::capture.output(value <- suppressWarnings(suppressMessages(call())))
+  value
 }
 set.seed(1)
 rows <- list()
@@ -21,13 +18,13 @@ if (!is.null(file)) {
     model <- function() mpt_model(file, restrictions = order)
     restrictions <- if (!is.null(order)) list(order)
 
-    peer <- quietly(function() MPTinR::fit.mpt(counts, file, restrictions))
+    peer <- measure(function() quietly(function() MPTinR::fit.mpt(counts, file, restrictions)), 3 * has_peer)
     ours <- measure(function() list(fit(model(), counts), fit(model(), counts, pooled = TRUE)))
     as_good <- all(glance(ours$value[[1]])$G2 <= peer$value$goodness.of.fit$individual$G.Squared + 1e-6)
     rows <- c(rows, list(result(name("MPT, 40 people and pooled"), ours, peer, 50, as_good)))
 
     # MPTinR's default of 200,000 draws gives a standard error near 0.003.
-    peer <- quietly(function() MPTinR::get.mpt.fia(summed, file, restrictions), rounds = 1)
+    peer <- measure(function() quietly(function() MPTinR::get.mpt.fia(summed, file, restrictions)), has_peer)
     ours <- measure(function() fia(model(), summed))
     as_good <- ours$value$std.error <= 0.003 && all(abs(ours$value$penalty - peer$value$CFIA) < 0.02)
     rows <- c(rows, list(result(name("its FIA"), ours, peer, 30, as_good)))
@@ -35,10 +32,11 @@ if (!is.null(file)) {
 
   model <- mpt_model(file)
   pooled <- fit(model, summed)
-  peer <- quietly(rounds = 1, function() {
+  refits <- function() {
     replicates <- MPTinR::gen.data(coef(pooled), 1000, file, data = summed)
     MPTinR::fit.mpt(replicates, file, n.optim = 1, fit.aggregated = FALSE)$goodness.of.fit$individual$G.Squared
-  })
+  }
+  peer <- measure(function() quietly(refits), has_peer)
   ours <- measure(function() bootstrap_fit(pooled, 1000))
   rows$bootstrap <- result(
     "1,000 bootstrap refits", ours, peer, 100, !has_peer || mean(ours$value$G2) < mean(peer$value) + 0.5

@@ -35,9 +35,9 @@ one of \code{cogchoice_warning_convergence}, \verb{_unidentified}, \verb{_millis
 
 \section{Limits}{
 
-A set may have 100 options (the PCM's, without strengths, 1,000), an MLBA 50 attributes and a model 500 coefficients. One call
-simulates up to 100 million trials or rows. An MPT may have 2 million characters of text, 10,000
-categories, brackets nested 100 deep and 1,000 restrictions.
+A set may have 100 options (the PCM's, without strengths, 1,000), an MLBA 50 attributes and a
+model 500 coefficients. One call simulates up to 100 million trials or rows. An MPT may have 2
+million characters of text, 10,000 categories, brackets nested 100 deep and 1,000 restrictions.
 }
 
 \author{

@@ -70,9 +70,10 @@ Estimates a model's free parameters from several starting points, within their r
 The first start is the centre of ranges that suit the data's scale, and the next are spread over
 those ranges. The last six (at most half) move the least determined parameters of the best fit so
 far a long way down and up. Each start is followed to a minimum by sequential quadratic
-programming (for trees, Fisher scoring) with exact gradients, and the best is refined. Printing the fit shows how many starts
-reached the best value: if only one did, try more. With thousands of trials, the spread starts
-are first followed on a random part of them; every reported value is for all the data.
+programming (for trees, Fisher scoring) with exact gradients, and the best is refined. Printing
+the fit shows how many starts reached the best value: if only one did, try more. With thousands
+of trials, the spread starts are first followed on a random part of them; every reported value is
+for all the data.
 }
 \section{Diagnostics}{
 

@@ -34,22 +34,17 @@ or \link[=simulate.cogchoice_model]{simulate()}.
 Ready-made models, with named categories. Print one to see their order, or \code{plot()} it.
 }
 \details{
-\tabular{llll}{
-   function \tab model \tab categories \tab default restrictions \cr
-   \code{mpt_1ht()} \tab one high threshold \tab \code{Hit}, \code{Miss}, \code{FA}, \code{CR} \tab none \cr
-   \code{mpt_2ht()} \tab two high thresholds \tab the same \tab \code{Dn = Do} \cr
-   \code{mpt_source_monitoring()} \tab two-high-threshold source monitoring \tab source, then response: \code{Aa}, \code{Ab}, \code{An}, \code{Ba}, ..., \code{Nn} \tab \code{DA = DB = DN}, \code{dA = dB}, \code{a = g} \cr
-   \code{mpt_pair_clustering()} \tab storage and retrieval of word pairs \tab \code{E1} (adjacent), \code{E2} (apart), \code{E3} (one), \code{E4} (neither); singletons \code{F1} (recalled), \code{F2} \tab \code{a = u} \cr
-   \code{mpt_process_dissociation()} \tab controlled and automatic memory \tab \code{inclusion_old}, \code{inclusion_new}, \code{exclusion_old}, \code{exclusion_new} \tab none \cr
-}
-
 \itemize{
-\item Thresholds: \code{Do} and \code{Dn} detect old and new items, and \code{g} guesses "old".
-\item Source monitoring: \code{D} detects an item and \code{d} its source, \code{b} guesses "old", and \code{a} and \code{g}
-guess source A for detected and undetected items.
-\item Pair clustering: \code{c} clusters a pair, \code{r} retrieves a cluster, and \code{u} and \code{a} recall an
-unclustered word and a singleton.
-\item Process dissociation: \code{C} is recollection, and \code{A} the automatic influence without it.
+\item \code{mpt_1ht()} and \code{mpt_2ht()}: one and two high thresholds, with the categories \code{Hit}, \code{Miss},
+\code{FA} and \code{CR}. \code{Do} and \code{Dn} detect old and new items, and \code{g} guesses "old".
+\item \code{mpt_source_monitoring()}: two-high-threshold source monitoring. A category is a source (\code{A},
+\code{B} or \code{N} for new) and a response (\code{a}, \code{b} or \code{n}), as in \code{Ab}. \code{D} detects an item and \code{d} its
+source, \code{b} guesses "old", and \code{a} and \code{g} guess source A for detected and undetected items.
+\item \code{mpt_pair_clustering()}: recall of word pairs, adjacent (\code{E1}), apart (\code{E2}), in part (\code{E3}) or
+not at all (\code{E4}), and of singletons (\code{F1}) or not (\code{F2}). \code{c} clusters a pair, \code{r} retrieves a
+cluster, and \code{u} and \code{a} recall an unclustered word and a singleton.
+\item \code{mpt_process_dissociation()}: \code{inclusion_old}, \code{inclusion_new}, \code{exclusion_old} and
+\code{exclusion_new}. \code{C} is recollection, and \code{A} the automatic influence without it.
 }
 }
 \examples{

@@ -37,9 +37,10 @@ follow their sorted values.
 \item \code{tidy()} has a row for each free coefficient: \code{term}, \code{estimate}, \code{std.error}, optionally
 \code{conf.low} and \code{conf.high}, and the diagnostics \code{on_bound} and \code{identified}.
 \item \code{glance()} has a row for each group: \code{logLik}, \code{AIC} and \code{BIC} (\code{NA} for least squares),
-\code{nobs}, \code{npar}, \code{converged} and \code{best_starts} (how many starts reached this fit). Counts and proportions add \code{df} (the sets' free proportions
-less \code{npar}), \code{mse} and \code{r.squared} (1 less the squared error over the proportions' sum of
-squares). Counts fitted by maximum likelihood add \code{G2} and its \code{p.value}.
+\code{nobs}, \code{npar}, \code{converged} and \code{best_starts} (how many starts reached this fit). Counts and
+proportions add \code{df} (the sets' free proportions less \code{npar}), \code{mse} and \code{r.squared} (1 less
+the squared error over the proportions' sum of squares). Counts fitted by maximum likelihood
+add \code{G2} and its \code{p.value}.
 \item \code{augment()} has the data, with the predicted probability \code{.fitted} and, if there is a response,
 the observed proportion less that, \code{.resid}. An MPT's has a row for each category.
 }

@@ -21,8 +21,8 @@ A model or a fit, like \code{object}.
 \description{
 A formula for a parameter replaces its formula or its fixed value, and a fixed value replaces a
 formula. In \code{m ~ . + age}, the dot is the earlier formula.
-\code{fixed} and \code{bounds} add to the earlier ones, which \code{NULL} removes. Every other argument replaces its earlier
-value. A fit keeps its data, method and seed unless they are given.
+\code{fixed} and \code{bounds} add to the earlier ones, which \code{NULL} removes. Every other argument replaces
+its earlier value. A fit keeps its data, method and seed unless they are given.
 }
 \examples{
 model <- mlba_model(n ~ I(p / 10) + I(q / 10) | set)
