@@ -69,6 +69,8 @@ tidy.cogchoice_bootstrap <- function(x, conf.level = 0.95, ...) { # nolint: obje
 
 summarise_replicates <- function(bootstrap, table, level) {
   draws <- matrix(bootstrap$estimates, bootstrap$times)
+  # Refits of a coefficient that the data cannot determine stay where they start.
+  draws[, !table$identified] <- NA
   probabilities <- 0.5 + c(-0.5, 0.5) * check_level(level, "level")
   ends <- vapply(
     seq_len(ncol(draws)), function(j) stats::quantile(draws[, j], probabilities, na.rm = TRUE, names = FALSE), c(0, 0)

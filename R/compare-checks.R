@@ -1,20 +1,30 @@
 # Whether fits can be compared: on the same data, and for a test, nested.
 
-# With `any_order`, counts may come in another order, as when two files sort their categories differently.
-check_same_data <- function(fits, any_order = FALSE) {
-  observations <- lapply(fits, function(fit) {
-    prepared <- prepare_fit(fit)
+# Pooling leaves the likelihood as it is, so fits are compared on the rows before it.
+prepare_unpooled <- function(fit) {
+  prepare_fit(fit, fit$unpooled)
+}
+
+# With `any_order`, sets of counts may come in another order, within groups if `by_group`. So may
+# their categories if the models label them differently.
+check_same_data <- function(fits, any_order = FALSE, by_group = FALSE) {
+  prepared <- lapply(fits, prepare_unpooled)
+  labels <- lapply(prepared, function(x) as.character(x$option$labels))
+  same_labels <- all(vapply(labels, setequal, NA, labels[[1]])) && length(labels[[1]]) > 0
+  observe <- function(fit, prepared, labels) {
     sets <- prepared$sets
+    counts <- prepared$response$values
     list(
       method = fit$search$method,
       timed = !is.null(prepared$times),
       data = if (any_order && prepared$response$kind == "counts") {
-        sorted_sets(prepared$response$values, sets)
+        sorted_sets(counts, if (same_labels) labels else counts, sets, by_group)
       } else {
-        list(prepared$response$values, sets$first_row[sets$of_row], prepared$times[sets$of_row])
+        list(counts, sets$first_row[sets$of_row], prepared$times[sets$of_row])
       }
     )
-  })
+  }
+  observations <- Map(observe, fits, prepared, labels)
   differs <- function(field) length(unique(lapply(observations, `[[`, field))) > 1
   if (differs("method")) {
     abort("method", "Fits by least squares and by maximum likelihood cannot be compared.")
@@ -27,21 +37,19 @@ check_same_data <- function(fits, any_order = FALSE) {
   }
 }
 
-sorted_sets <- function(counts, sets) {
-  sorted <- order(sets$of_row, counts, method = "radix")
-  sort(
-    vapply(split(counts[sorted], sets$of_row[sorted]), paste, "", collapse = " ", USE.NAMES = FALSE), method = "radix"
-  )
+sorted_sets <- function(counts, key, sets, by_group) {
+  sorted <- order(sets$of_row, key, method = "radix")
+  text <- vapply(split(counts[sorted], sets$of_row[sorted]), paste, "", collapse = " ", USE.NAMES = FALSE)
+  sort(paste(if (by_group) group_of_sets(sets), text), method = "radix")
 }
 
-# The orders and narrowed ranges that an MPT's restrictions, or a PCM's bounds, add.
+# How much an MPT's restrictions, or a PCM's bounds, take away by orders and narrowed ranges.
 count_restrictions <- function(fit) {
-  parameters <- fit$model$parameters
   if (is.null(fit$model$operations)) {
     return(0)
   }
-  narrowed <- is.na(parameters$value) & (parameters$lower > parameters$least | parameters$upper < parameters$most)
-  length(fit$model$orders) + sum(narrowed)
+  free <- fit$model$parameters[is.na(fit$model$parameters$value), ]
+  length(fit$model$orders) + sum(atan(free$lower) - atan(free$least), atan(free$most) - atan(free$upper))
 }
 
 # Checks that two fits can be tested, and decides how.
@@ -64,7 +72,9 @@ needs_bootstrap <- function(smaller, larger, names, test) {
       "comparison", names[1], " lies on a bound or an order, so this p-value does not hold. It is usually conservative."
     )
   }
-  test == "bootstrap" || (irregular && test == "auto")
+  # Between different equations, a bound cannot be ruled out.
+  unknown <- !identical(smaller$model$settings$equations, larger$model$settings$equations)
+  test == "bootstrap" || (test == "auto" && any(irregular, unknown))
 }
 
 # Whether the smaller model fixes a coefficient at an end of its range in the larger.
@@ -77,7 +87,7 @@ is_on_edge <- function(smaller, larger) {
 warn_of_doubts <- function(smaller, larger, names) {
   doubt <- function(...) warn("comparison", ...)
   worse_by <- total_of(larger, "loss") - total_of(smaller, "loss")
-  if (!looks_nested(prepare_fit(smaller), prepare_fit(larger))) {
+  if (!looks_nested(prepare_unpooled(smaller), prepare_unpooled(larger))) {
     doubt(names[1], " does not look like a special case of ", names[2], ", so the test may not hold.")
   } else if (isTRUE(worse_by > 1e-6 + 1e-8 * abs(total_of(smaller, "loss")))) {
     doubt(names[2], " fits worse than ", names[1], ".", hint = "Fit it again with more `starts`.")
@@ -103,7 +113,27 @@ looks_nested <- function(smaller, larger) {
   own <- smaller$model$parameters$value[match(symbols[[1]][shared], smaller$model$parameters$name)]
   tied <- ifelse(is.na(own), symbols[[1]][shared], own)
   isTRUE(all.equal(unname(smaller$attributes), unname(larger$attributes))) && all(vapply(shared, within, NA)) &&
-    all(tied == tied[match(symbols[[2]][shared], symbols[[2]][shared])])
+    all(tied == tied[match(symbols[[2]][shared], symbols[[2]][shared])]) && keeps_limits(smaller$model, larger$model)
+}
+
+# Whether the smaller model stays within the larger one's ranges and orders.
+keeps_limits <- function(smaller, larger) {
+  own <- function(names) match(parameter_of_symbol(smaller)[names], smaller$parameters$name)
+  held <- smaller$parameters$value
+  lower <- ifelse(is.na(held), smaller$parameters$lower, held)
+  upper <- ifelse(is.na(held), smaller$parameters$upper, held)
+  links <- vapply(smaller$orders, own, integer(2))
+  follows <- function(order) {
+    ends <- own(order)
+    above <- ends[1]
+    for (link in seq_len(ncol(links))) {
+      above <- union(above, links[2, links[1, ] %in% above])
+    }
+    ends[2] %in% above || upper[ends[1]] <= lower[ends[2]]
+  }
+  wider <- larger$parameters[is.na(larger$parameters$value), ]
+  in_range <- lower[own(wider$name)] >= wider$lower & upper[own(wider$name)] <= wider$upper
+  all(in_range, vapply(larger$orders, follows, NA), na.rm = TRUE)
 }
 
 parameter_of_symbol <- function(model) {

@@ -28,8 +28,8 @@ compare_fits <- function(..., criterion = "AIC", each = FALSE, seed = NULL) {
   fits <- collect_fits(list(...), as.list(substitute(list(...)))[-1], "compare_fits")
   check_one_of(criterion, "criterion", c("AIC", "BIC", "FIA"))
   lapply(fits, log_lik_by_group)
-  check_same_data(fits, any_order = TRUE)
   same_groups <- length(unique(lapply(fits, function(fit) list(fit$groups, fit$statistics$nobs)))) == 1
+  check_same_data(fits, any_order = TRUE, by_group = same_groups)
   if (check_flag(each, "each") && !same_groups) {
     abort("argument", "`each = TRUE` needs fits with the same groups.")
   }

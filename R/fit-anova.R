@@ -6,7 +6,8 @@
 #'
 #' The test holds only if the smaller model is a special case of the larger, and there is a warning
 #' where it does not look like one. The chi-square distribution does not hold if the smaller model
-#' fixes a parameter on a bound of the larger, or if an MPT has orders or narrowed ranges. Then the
+#' fixes a parameter on a bound of the larger, or if an MPT has orders or narrowed ranges. Then, and
+#' for two MPTs with different equations, the
 #' p-value comes by default from a parametric bootstrap of the smaller fit, which also tests an
 #' order against the model without it.
 #'
@@ -66,8 +67,8 @@ total_of <- function(fit, column) {
 }
 
 bootstrap_nested <- function(smaller, larger, observed, times, seed) {
-  null <- prepare_fit(smaller)
-  alternative <- prepare_fit(larger)
+  null <- prepare_unpooled(smaller)
+  alternative <- prepare_unpooled(larger)
   refits <- in_chunks(times, null, seed, function(count, seed) {
     drawn <- draw_parametric(null, count, seed)
     under_null <- refit_study(smaller, replicated_study(null, drawn), NULL, seed)

@@ -37,7 +37,7 @@ select_rows <- function(fit, table, parm) {
   if (missing(parm)) {
     return(table)
   }
-  terms <- select_terms(parm, fit$coefficients$name[fit$coefficients$free])
+  terms <- select_terms(with_own_names(parm, fit$model$aliases), fit$coefficients$name[fit$coefficients$free])
   table <- table[table$term %in% terms, ]
   table[order(table$group, match(table$term, terms)), ]
 }
@@ -48,6 +48,10 @@ interval_table <- function(fit, table, ends, level) {
   }
   percent <- paste(format(50 + c(-50, 50) * level, trim = TRUE, scientific = FALSE, digits = 4), "%")
   matrix(unlist(ends), ncol = 2, dimnames = list(table$term, percent))
+}
+
+with_own_names <- function(parm, aliases) {
+  if (is.character(parm)) names(resolve_aliases(rlang::rep_named(parm, TRUE), aliases)) else parm
 }
 
 select_terms <- function(parm, names) {

@@ -51,7 +51,7 @@ print.cogchoice_summary <- function(x, digits = 4, ...) {
 }
 
 print_fit <- function(fit, coefficients, digits) {
-  writeLines(c(fit$model$description, describe_fitting(fit), ""))
+  writeLines(c(fit$model$description, describe_columns(fit$model), describe_fitting(fit), ""))
   if (nrow(coefficients) > 0) {
     numbers <- if (is.null(fit$groups)) Filter(is.double, as.list(coefficients)) else estimate_quartiles(fit)
     terms <- fit$coefficients$name[fit$coefficients$free]
@@ -78,6 +78,13 @@ significant <- function(x, digits) {
 estimate_quartiles <- function(fit) {
   quartiles <- apply(coef(fit), 2, stats::quantile, na.rm = TRUE, names = FALSE)
   stats::setNames(asplit(quartiles, 1), c("min", "25%", "median", "75%", "max"))
+}
+
+# Columns that were matched by position are shown, so that a wrong one is seen.
+describe_columns <- function(model) {
+  if (!identical(model$arguments$counts, model$categories$category)) {
+    paste("Counts:", enumerate(model$arguments$counts, 40))
+  }
 }
 
 describe_fitting <- function(fit) {

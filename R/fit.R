@@ -62,11 +62,13 @@ fit.cogchoice_mpt <- function(object, data, method = "ml", by = NULL, ..., count
   check_names(by, "by")
   # Later calls must find the same columns, whatever `by` is then.
   object$arguments$counts <- count_columns(object, data, by)
-  if (check_flag(pooled, "pooled")) {
-    data <- pool_rows(object, data, by)
-  }
-  object$each_row <- is.null(by) && length(object$formulas) == 0 && nrow(data) > 1
-  fit_model(object, data, method, by, starts, start, iterations, seed, if (object$each_row) row_key(data) else by)
+  rows <- if (check_flag(pooled, "pooled")) pool_rows(object, data, by) else data
+  object$each_row <- is.null(by) && length(object$arguments$formulas) == 0 && nrow(rows) > 1
+  grouping <- if (object$each_row) row_key(rows) else by
+  fitted <- fit_model(object, rows, method, by, starts, start, iterations, seed, grouping)
+  fitted$search$pooled <- pooled
+  fitted$unpooled <- if (pooled) data
+  fitted
 }
 
 fit_model <- function(model, data, method, by, starts, start, iterations, seed, grouping = by) {

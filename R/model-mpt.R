@@ -9,7 +9,7 @@
 #' * **Easy** (MPTinR): a line for each category, and a blank line between trees. A comment on a
 #'   line of its own also ends a tree that is complete.
 #' * **EQN** (multiTree, HMMTree, TreeBUGS): a line `tree category product` for each branch, with or
-#'   without a header line. Trees and their categories are sorted, as in MPTinR. A category name
+#'   without a header line. A category name
 #'   that several trees use becomes `tree_category`.
 #' * **String** (Purdy & Batchelder, 2009): a parameter followed by its two subtrees, with numbers
 #'   for categories, as in `"p q r 1 2 r 3 4 4"`. Several trees may follow each other.
@@ -30,14 +30,14 @@
 #'
 #' * If the columns have the names of the model's categories, they are matched by name, and other
 #'   columns may be present. Columns with only some of those names are refused.
-#' * Otherwise, categories without names (easy format, strings, numbered EQN) take the numeric
-#'   columns in order. Predictors, `by` columns and columns named `id`, `subject`, `participant`,
-#'   `person` or `row` are not counted. `counts` picks the columns where that is not enough.
-#' * Unnamed counts are refused for an EQN file with words for categories that are not in sorted
-#'   order, since either order could be meant. Print the model to see its order.
+#' * Categories without names (easy format, strings, numbered EQN) are matched by number if the
+#'   columns are numbered likewise, and otherwise take the numeric columns in order. Predictors, `by`
+#'   columns and columns named `id`, `subject`, `participant`, `person` or `row` are not counted.
+#'   `counts` picks the columns where that is not enough. A fit prints the columns that it took.
+#' * Print an EQN model to see the order of its categories, and see `order`.
 #'
 #' Rows are fitted separately. `glance(fit, summed = TRUE)` sums those fits, and
-#' `fit(..., pooled = TRUE)` fits the summed counts. With formulas for parameters there is one joint
+#' `fit(..., pooled = TRUE)` fits the summed counts. With any formula, even `. ~ 1`, there is one joint
 #' fit, to a data frame with a row for each person and condition. A tree without counts has no
 #' degrees of freedom, and a parameter that only it holds is `NA`.
 #'
@@ -45,7 +45,10 @@
 #' @param ... Formulas for parameters, such as `g ~ condition`. See [cogchoice-parameters].
 #' @param restrictions The path of a file, or a character vector or list of restrictions.
 #' @param format String: `"easy"`, `"eqn"` or `"string"`. By default, the one that the text fits.
-#' @param conditions Character vector, or `NULL`. Copies the trees for each condition, whose name is
+#' @param order String: the order of an EQN file's trees and categories, and so of counts without
+#'   names: `"sorted"`, as in MPTinR, or `"file"`, as they first appear. `NULL` sorts them, but
+#'   refuses counts without names if either order could be meant.
+#' @param conditions Vector of labels, or `NULL`. Copies the trees for each condition, whose name is
 #'   appended to those of the parameters and categories: `g_young`, `Hit_young`. A restriction on the
 #'   plain names holds in every condition.
 #' @param shared Character vector: the parameters that all conditions share.
@@ -76,17 +79,18 @@
 #' )
 #' coef(fit(detection, c(75, 25, 30, 70)))
 #' @export
-mpt_model <- function(model, ..., restrictions = NULL, format = NULL, conditions = NULL, shared = NULL, counts = NULL,
-                      fixed = NULL, bounds = NULL, allow_unidentified = FALSE) {
+mpt_model <- function(model, ..., restrictions = NULL, format = NULL, order = NULL, conditions = NULL, shared = NULL,
+                      counts = NULL, fixed = NULL, bounds = NULL, allow_unidentified = FALSE) {
   formulas <- collect_formulas(...)
   text <- read_text(model, "model")
   rules <- read_text(restrictions %||% character(), "restrictions")
-  trees <- copy_trees(read_trees(text, format), conditions, shared)
+  trees <- copy_trees(read_trees(text, format, order), conditions, shared)
   links <- copy_links(parse_restrictions(rules), trees)
   ranges <- symbol_ranges(trees, bounds, c(constant_names(links), names(fixed)))
   solved <- solve_restrictions(links, ranges, rules$source)
   arguments <- list(
-    model = text$lines, formulas = formulas, restrictions = rules$lines, format = trees$format, conditions = conditions,
+    model = text$lines, formulas = formulas, restrictions = rules$lines, format = trees$format, order = order,
+    conditions = conditions,
     shared = shared, counts = counts, fixed = fixed, bounds = bounds,
     allow_unidentified = check_flag(allow_unidentified, "allow_unidentified")
   )
@@ -100,6 +104,7 @@ mpt_model <- function(model, ..., restrictions = NULL, format = NULL, conditions
     specification = list(formulas = formulas, fixed = c(solved$constants, check_named_numbers(fixed, "fixed"))),
     categories = trees[c("tree", "category", "named", "sorted")]
   )
+  check_fixed_in_range(built$parameters)
   built$operations <- check_tree_sums(built, trees, text$source)
   if (!allow_unidentified && length(built$formulas) == 0) {
     check_identified(design_study(built), built$parameters$name)
@@ -108,9 +113,10 @@ mpt_model <- function(model, ..., restrictions = NULL, format = NULL, conditions
 }
 
 describe_trees <- function(trees) {
+  by_tree <- vapply(split(trees$category, factor(trees$tree, unique(trees$tree))), toString, "", width = 100)
   c(
     paste0("MPT with ", count_of(length(unique(trees$tree)), "tree"), " and ", length(trees$tree), " categories"),
-    if (trees$named) paste("Categories:", enumerate(trees$category, 40))
+    if (trees$format == "eqn") paste("Categories:", enumerate(paste0(names(by_tree), " (", by_tree, ")"), 20))
   )
 }
 
@@ -136,6 +142,16 @@ symbol_ranges <- function(trees, bounds, held) {
   }
   ends <- matrix(as.double(unlist(Map(range, trees$symbols, trees$in_call))), 2)
   c(known, list(lower = ends[1, ], upper = ends[2, ]))
+}
+
+check_fixed_in_range <- function(parameters) {
+  bad <- which(parameters$value < parameters$lower | parameters$value > parameters$upper)[1]
+  if (!is.na(bad)) {
+    abort(
+      "parameter", "`fixed` gives ", code(parameters$name[bad]), " the value ", parameters$value[bad],
+      ", but the restrictions keep it within ", describe_range(parameters$lower[bad], parameters$upper[bad], FALSE), "."
+    )
+  }
 }
 
 # Returns the operations that a Jacobian of all trees takes.

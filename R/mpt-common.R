@@ -1,6 +1,7 @@
 #' Common multinomial processing trees
 #'
-#' Ready-made models, with named categories. Print one to see their order, or `plot()` it.
+#' Ready-made models. Counts without names must be in the order of the categories given here, which
+#' printing a model also shows.
 #'
 #' * `mpt_1ht()` and `mpt_2ht()`: one and two high thresholds, with the categories `Hit`, `Miss`,
 #'   `FA` and `CR`. `Do` and `Dn` detect old and new items, and `g` guesses "old".
@@ -23,7 +24,10 @@
 #' mpt_2ht(conditions = c("rare", "common"), shared = c("Do", "Dn"), restrictions = NULL)
 #' @export
 mpt_2ht <- function(..., restrictions = "Dn = Do") {
-  mpt_model(c(old_items, "Lure FA (1-Dn)*g", "Lure CR Dn", "Lure CR (1-Dn)*(1-g)"), ..., restrictions = restrictions)
+  mpt_model(
+    c(old_items, "Lure FA (1-Dn)*g", "Lure CR Dn", "Lure CR (1-Dn)*(1-g)"), ..., restrictions = restrictions,
+    order = "file"
+  )
 }
 
 old_items <- c("Target Hit Do", "Target Hit (1-Do)*g", "Target Miss (1-Do)*(1-g)")
@@ -31,7 +35,7 @@ old_items <- c("Target Hit Do", "Target Hit (1-Do)*g", "Target Miss (1-Do)*(1-g)
 #' @rdname mpt_2ht
 #' @export
 mpt_1ht <- function(..., restrictions = NULL) {
-  mpt_model(c(old_items, "Lure FA g", "Lure CR (1-g)"), ..., restrictions = restrictions)
+  mpt_model(c(old_items, "Lure FA g", "Lure CR (1-g)"), ..., restrictions = restrictions, order = "file")
 }
 
 #' @rdname mpt_2ht
@@ -40,7 +44,7 @@ mpt_source_monitoring <- function(..., restrictions = c("DA = DB = DN", "dA = dB
   guessed <- c("X Xa (1-DX)*b*g", "X Xb (1-DX)*b*(1-g)", "X Xn (1-DX)*(1-b)")
   studied <- c("X XY DX*dX", "X Xa DX*(1-dX)*a", "X Xb DX*(1-dX)*(1-a)", guessed)
   lines <- c(chartr("XY", "Aa", studied), chartr("XY", "Bb", studied), chartr("X", "N", c("X Xn DX", guessed)))
-  mpt_model(lines[order(substr(lines, 1, 4), method = "radix")], ..., restrictions = restrictions)
+  mpt_model(lines[order(substr(lines, 1, 4), method = "radix")], ..., restrictions = restrictions, order = "file")
 }
 
 #' @rdname mpt_2ht
@@ -50,7 +54,7 @@ mpt_pair_clustering <- function(..., restrictions = "a = u") {
     "Pairs E1 c*r", "Pairs E2 (1-c)*u*u", "Pairs E3 (1-c)*u*(1-u)", "Pairs E3 (1-c)*(1-u)*u", "Pairs E4 c*(1-r)",
     "Pairs E4 (1-c)*(1-u)*(1-u)", "Singletons F1 a", "Singletons F2 (1-a)"
   )
-  mpt_model(lines, ..., restrictions = restrictions)
+  mpt_model(lines, ..., restrictions = restrictions, order = "file")
 }
 
 #' @rdname mpt_2ht
@@ -58,7 +62,7 @@ mpt_pair_clustering <- function(..., restrictions = "a = u") {
 mpt_process_dissociation <- function(..., restrictions = NULL) {
   lines <- c(
     "inclusion old C", "inclusion old (1-C)*A", "inclusion new (1-C)*(1-A)",
-    "exclusion new C", "exclusion old (1-C)*A", "exclusion new (1-C)*(1-A)"
+    "exclusion old (1-C)*A", "exclusion new C", "exclusion new (1-C)*(1-A)"
   )
-  mpt_model(lines, ..., restrictions = restrictions)
+  mpt_model(lines, ..., restrictions = restrictions, order = "file")
 }

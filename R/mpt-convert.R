@@ -37,8 +37,10 @@ read_mdt <- function(file) {
 
 # Counts named by category, with the attribute `title`.
 read_mdt_block <- function(lines, numbers, source) {
-  title <- lines[numbers[1]]
-  numbers <- numbers[-1]
+  # Two numbers are a count, so the title is missing.
+  titled <- !grepl("^[0-9]+[[:space:]]+[0-9.]+$", lines[numbers[1]])
+  title <- if (titled) lines[numbers[1]] else ""
+  numbers <- if (titled) numbers[-1] else numbers
   entries <- trimws(sub("#.*", "", lines[numbers]))
   numbers <- numbers[nzchar(entries)]
   fields <- strsplit(entries[nzchar(entries)], "[[:space:]]+")
@@ -113,7 +115,7 @@ check_mpt <- function(model) {
 #'
 #' Writes a model's trees for MPTinR, multiTree or TreeBUGS. EQN needs every equation to be a sum of
 #' products of `x`, `(1-x)` and numbers; powers, brackets and complements of products are multiplied
-#' out. The easy format has no names for categories.
+#' out. The easy format keeps the order of the categories, with their names as comments.
 #'
 #' @param model A model from [mpt_model()].
 #' @param file String: the path to write to, or `NULL` to write nothing.
@@ -150,7 +152,8 @@ check_destination <- function(path, name) {
 }
 
 easy_lines <- function(model) {
-  trees <- split(model$settings$equations, factor(model$categories$tree, unique(model$categories$tree)))
+  lines <- paste0(model$settings$equations, if (model$categories$named) paste("  #", model$categories$category))
+  trees <- split(lines, factor(model$categories$tree, unique(model$categories$tree)))
   utils::head(unlist(lapply(trees, c, ""), use.names = FALSE), -1)
 }
 

@@ -27,7 +27,7 @@ table_of_counts <- function(model, counts) {
   names <- colnames(counts)
   if (is.null(names)) {
     chosen <- model$arguments$counts
-    names <- if (is.character(chosen) && length(chosen) == ncol(counts) && (categories$sorted || !categories$named)) {
+    names <- if (is.character(chosen) && length(chosen) == ncol(counts) && categories$sorted) {
       chosen
     } else if (is.numeric(chosen)) {
       paste0("V", seq_len(ncol(counts)))
@@ -56,12 +56,12 @@ check_column_count <- function(count, categories, names = NULL) {
 }
 
 check_order_is_clear <- function(categories) {
-  if (categories$named && !categories$sorted) {
+  if (!categories$sorted) {
     abort(
-      "data", "The counts have no names, and could be in the order of the model's file or in sorted order.",
+      "data", "The counts are not named after the categories, and could be in the order of the model's file or sorted.",
       hint = paste0(
-        "Name them, or confirm with `counts = 1:", length(categories$category), "` that their order is ",
-        enumerate(code(categories$category), 40), "."
+        "Name them, or give the model `order = \"file\"` or `order = \"sorted\"` (",
+        enumerate(code(categories$category), 12), ")."
       )
     )
   }
@@ -73,10 +73,7 @@ count_columns <- function(model, data, by = NULL) {
   chosen <- picked_columns(model$arguments$counts, data)
   predictors <- unlist(lapply(model$formulas, all.vars))
   candidates <- chosen %||% names(data)[!names(data) %in% c(by, predictors, ".sim")]
-  # `read.csv()` turns the name 1 into X1.
-  by_name <- candidates[(
-    match(categories$category, c(candidates, sub("^X(?=[0-9])", "", candidates, perl = TRUE))) - 1
-  ) %% length(candidates) + 1]
+  by_name <- match_categories(categories, candidates)
   if (!anyNA(by_name)) {
     return(by_name)
   }
@@ -87,24 +84,48 @@ count_columns <- function(model, data, by = NULL) {
       hint = c(did_you_mean(absent[1], setdiff(candidates, by_name)), "`counts` picks columns that have other names.")
     )
   }
-  chosen <- chosen %||% candidates[!tolower(candidates) %in% identifier_names & vapply(
-    data[candidates], is_count_like, NA
-  )]
+  if (is.null(chosen)) {
+    chosen <- candidates[!tolower(candidates) %in% identifier_names & vapply(data[candidates], is_count_like, NA)]
+    check_order_is_clear(categories)
+  }
   check_column_count(length(chosen), categories, chosen)
-  check_not_misplaced(chosen, by_name, categories)
+  check_not_misplaced(chosen, categories)
   chosen
+}
+
+# The column for each category, or NA. Numbers must agree as a whole, since X1 to X21 can be an
+# identifier and 20 categories.
+match_categories <- function(categories, columns) {
+  by_name <- columns[match(categories$category, columns)]
+  if (categories$named || (!anyNA(by_name) && anyNA(column_number(categories$category)))) {
+    return(by_name)
+  }
+  wanted <- column_number(categories$category)
+  numbers <- column_number(columns)
+  columns[match(wanted, if (all(numbers %in% c(wanted, NA))) numbers, incomparables = NA)]
+}
+
+# `read.csv()` turns the name 1 into X1, and categories without names are called c1 and so on.
+column_number <- function(names) {
+  as.numeric(ifelse(grepl("^[Xc]?[0-9]+$", names), sub("^[Xc]", "", names), NA))
 }
 
 is_count_like <- function(x) {
   is.numeric(x) || all(is.na(x))
 }
 
-# Matching by position must not put a column that has a category's name under another category.
-check_not_misplaced <- function(chosen, by_name, categories) {
-  misplaced <- which(by_name != chosen)[1]
-  if (!is.na(misplaced) && !startsWith(categories$category[1], "c1")) {
+# Matching by position must not go against the names that the columns do have.
+check_not_misplaced <- function(chosen, categories) {
+  numbers <- column_number(chosen)
+  misplaced <- if (categories$named) {
+    any(chosen %in% categories$category & chosen != categories$category)
+  } else {
+    is.unsorted(numbers, na.rm = TRUE)
+  }
+  if (misplaced) {
     abort(
-      "data", "Only some columns have the names of categories, and ", code(by_name[misplaced]), " is not in its place.",
+      "data", "Only some of the columns ", enumerate(code(chosen)),
+      " are named after categories, and those are out of place.",
       hint = paste0("The categories are ", enumerate(code(categories$category), 40), ".")
     )
   }

@@ -39,7 +39,7 @@ abort_syntax <- function(source, line, column, message) {
   )
 }
 
-read_trees <- function(text, format) {
+read_trees <- function(text, format, order = NULL) {
   format <- if (is.null(format)) "" else check_one_of(format, "format", c("easy", "eqn", "string"))
   trees <- call_core(function(...) rust_read_model(paste(text$lines, collapse = "\n"), format), brief = TRUE)
   if (!is.null(trees$message)) {
@@ -50,7 +50,7 @@ read_trees <- function(text, format) {
   }
   check_tree_limits(trees)
   trees$named <- trees$format == "eqn" && !all(grepl("^[0-9]+$", trees$category))
-  trees$sorted <- has_evident_order(trees)
+  trees <- arrange_trees(trees, if (!is.null(order)) check_one_of(order, "order", c("sorted", "file")))
   if (trees$format != "eqn") {
     trees$category <- paste0("c", seq_along(trees$category))
   } else if (anyDuplicated(trees$category)) {
@@ -60,11 +60,26 @@ read_trees <- function(text, format) {
   trees
 }
 
-# Whether sorting leaves the file's order, or merely follows the digits that end the labels.
+# The core sorts EQN. `sorted` says whether counts without names can be trusted to follow the result.
+arrange_trees <- function(trees, arrangement) {
+  trees$sorted <- !is.null(arrangement) || trees$format != "eqn" || has_evident_order(trees)
+  if (identical(arrangement, "file") && trees$format == "eqn") {
+    fields <- c("tree", "category", "equation", "line")
+    trees[fields] <- lapply(trees[fields], `[`, order(stats::ave(trees$line, trees$tree, FUN = min), trees$line))
+  }
+  trees
+}
+
+# Whether sorting leaves the file's order, or merely follows the numbers in the labels.
 has_evident_order <- function(trees) {
-  tree <- match(trees$tree, trees$tree)
-  stem <- sub("[0-9]$", "", trees$category)
-  !is.unsorted(stats::ave(trees$line, paste(tree, stem), FUN = min))
+  if (!trees$named && !anyDuplicated(trees$category)) {
+    return(!is.unsorted(as.numeric(trees$category)))
+  }
+  if (!trees$named && all(grepl("^[0-9]+$", trees$tree))) {
+    return(TRUE)
+  }
+  stem <- if (trees$named) sub("[0-9]$", "", trees$category)
+  !is.unsorted(stats::ave(trees$line, paste(trees$tree, stem), FUN = min))
 }
 
 check_tree_limits <- function(trees, copies = 1) {
@@ -74,13 +89,14 @@ check_tree_limits <- function(trees, copies = 1) {
 }
 
 copy_trees <- function(trees, conditions, shared) {
-  if (is.null(check_names(conditions, "conditions"))) {
+  if (is.null(conditions)) {
     if (!is.null(shared)) {
       abort("argument", "`shared` needs `conditions`.")
     }
     return(trees)
   }
-  if (!all(grepl("^[[:alnum:]_.]+$", conditions))) {
+  conditions <- if (is.atomic(conditions)) as_label(conditions)
+  if (length(conditions) == 0 || !all(grepl("^[[:alnum:]_.]+$", conditions))) {
     abort("argument", "`conditions` become parts of names, so they may hold only letters, digits, `_` and `.`.")
   }
   check_parameter_names(check_names(shared, "shared"), list(name = trees$symbols), "`shared`")

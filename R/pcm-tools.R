@@ -90,9 +90,9 @@ pcm_order_effects <- function(options, inertia, growth = 0, quality_sd = 0, sequ
 #' The model may have cells, but neither regressions nor strengths.
 #'
 #' @param model A model from [pcm_model()].
-#' @param data A data frame of its sets.
-#' @return A model like those of [mpt_model()], with a tree for each set, in order of appearance,
-#'   and a category for each position. A cell such as `inertia[2,high]` becomes `inertia_2_high`.
+#' @param data A data frame of its sets, whose rows are adjacent and in order of position.
+#' @return A model like those of [mpt_model()], with a tree for each set
+#'   and a category for each row. A cell such as `inertia[2,high]` becomes `inertia_2_high`.
 #' @examples
 #' # The table is a reconstruction, not the original data.
 #' model <- pcm_model(n ~ position | knowledge + set_size, inertia ~ knowledge)
@@ -108,6 +108,9 @@ as_mpt <- function(model, data) {
     abort("method", "A PCM with a regression or with strengths is not a tree of constant probabilities.")
   }
   sets <- prepared$sets
+  if (!is.null(sets$order)) {
+    abort("data", "The tree's categories follow the rows of `data`, so sort these by set and then by position.")
+  }
   check_limit(sum(as.double(sets$sizes)^2) * 20, limits$characters, "characters of text")
   names <- make.unique(gsub("[^[:alnum:].]+", "_", sub("]$", "", table$name)), "_")
   by_row <- function(parameter) {

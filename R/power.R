@@ -7,7 +7,7 @@
 #' `effect_size()` finds `w` from population parameters, as multiTree does: it fits both models to
 #' the counts that the population leads one to expect, and takes the difference in G2.
 #'
-#' @param w Positive number: Cohen's effect size. Or the result of `effect_size()`, which also
+#' @param w Numeric vector of Cohen's effect sizes. Or the result of `effect_size()`, which also
 #'   supplies `df`, and `n` unless `power` is given.
 #' @param df Whole number: the test's degrees of freedom.
 #' @param n Numeric vector of total numbers of choices, or `NULL` to find them.
@@ -16,7 +16,8 @@
 #' @param null,alternative Models of the same choices, the first nested in the second. Without an
 #'   `alternative`, the test is of the fit of `null`.
 #' @param params Named numeric vector: the parameters of `population`.
-#' @param population The model that generates the data. It need not lie within `alternative`.
+#' @param population The model that generates the data. It need not lie within `alternative`, and
+#'   must be given if there is none.
 #' @inheritParams fia
 #' @return `power_analysis()` returns a data frame with `w`, `df`, `alpha`, `n` and `power`. A
 #'   required `n` is rounded up, and `n_exact` is not. `effect_size()` returns one row with `w`,
@@ -36,6 +37,9 @@
 power_analysis <- function(w, df = NULL, n = NULL, power = NULL, alpha = 0.05) {
   if (is.data.frame(w)) {
     return(power_analysis(w[["w"]], df %||% w[["df"]], n %||% if (is.null(power)) w[["n"]], power, alpha))
+  }
+  if (is.numeric(w) && length(w) > 1) {
+    return(do.call(rbind, lapply(w, power_analysis, df, n, power, alpha)))
   }
   w <- check_number(w, "w", 0, 1000)
   df <- check_whole(df, "df")
@@ -62,6 +66,9 @@ power_analysis <- function(w, df = NULL, n = NULL, power = NULL, alpha = 0.05) {
 #' @rdname power_analysis
 #' @export
 effect_size <- function(null, alternative = NULL, params, data = NULL, size = NULL, population = alternative) {
+  if (is.null(population)) {
+    abort("argument", "Give `alternative` or `population`: the model that `params` belong to.")
+  }
   models <- list(null = null, population = population, alternative = alternative)
   for (name in c("null", "population", if (!is.null(alternative)) "alternative")) {
     if (!inherits(models[[name]], "cogchoice_model") || !is.null(models[[name]]$rt)) {
@@ -72,10 +79,12 @@ effect_size <- function(null, alternative = NULL, params, data = NULL, size = NU
   source <- prepare(population, data, observed = FALSE)
   totals <- design_totals(source, data, size)
   expected <- totals[source$sets$of_row] * row_probabilities(source, resolve_params(params, source))
-  misfit <- function(model) expected_misfit(prepare(model, data, observed = FALSE), source, expected)
-  smaller <- misfit(null)
-  larger <- if (is.null(alternative)) list(G2 = 0, df = 0) else misfit(alternative)
-  if (smaller$df <= larger$df || smaller$G2 < larger$G2 - 1e-6 * max(1, larger$G2)) {
+  prepared <- lapply(Filter(Negate(is.null), list(null, alternative)), prepare, data, observed = FALSE)
+  misfits <- c(lapply(prepared, expected_misfit, source, expected), list(list(G2 = 0, df = 0)))
+  smaller <- misfits[[1]]
+  larger <- misfits[[2]]
+  nested <- is.null(alternative) || looks_nested(prepared[[1]], prepared[[2]])
+  if (any(!nested, smaller$df <= larger$df, smaller$G2 < larger$G2 - 1e-6 * max(1, larger$G2))) {
     abort("method", "`null` must be nested in `alternative`, with fewer free coefficients.")
   }
   ncp <- max(smaller$G2 - larger$G2, 0)

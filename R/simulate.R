@@ -8,7 +8,7 @@
 #'
 #' @param object A model or a fit.
 #' @param nsim Whole number of replicates of `data`.
-#' @param size Whole number of trials for every set, or for an MPT one for each tree; or `NULL`.
+#' @param size Whole number of trials for every set, or for an MPT one for each tree, in order or by name; or `NULL`.
 #'   Proportions need it, as does an MPT without counts.
 #' @inheritParams predict.cogchoice_model
 #' @inheritParams lba
@@ -80,6 +80,13 @@ design_totals <- function(prepared, data, size) {
   }
   if (!is.numeric(size) || !length(size) %in% c(1, trees) || !all(size %in% 0 | (is.finite(size) & size > 0))) {
     abort_type("size", paste("one number of trials, or one for each of", count_of(trees, "tree")), size)
+  }
+  if (!is.null(names(size))) {
+    wanted <- unique(prepared$model$categories$tree)
+    if (!setequal(names(size), wanted)) {
+      abort("argument", "The names of `size` must be those of the trees: ", enumerate(code(wanted), 20), ".")
+    }
+    size <- size[wanted]
   }
   rep_len(as.double(size), length(prepared$sets$sizes))
 }

@@ -55,9 +55,13 @@ expand_dot <- function(formula, present) {
 #' @export
 update.cogchoice_fit <- function(object, ...) {
   changes <- rlang::list2(...)
-  arguments <- c(list(data = object$data), object$search)
-  for_fit <- rlang::names2(changes) %in% c(names(arguments), "pooled")
+  arguments <- c(list(data = object$unpooled %||% object$data), object$search)
+  for_fit <- rlang::names2(changes) %in% names(arguments)
   model <- rlang::exec(update, object$model, !!!changes[!for_fit])
+  if (length(object$model$arguments$formulas) > 0 && length(model$arguments$formulas) == 0) {
+    # An MPT without formulas is fitted row by row, and a joint fit must stay one.
+    model <- update(model, . ~ 1)
+  }
   if (!all(for_fit)) {
     # It may name coefficients that the new model lacks.
     arguments$start <- NULL

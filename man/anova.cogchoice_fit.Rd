@@ -26,7 +26,8 @@ pooled fit.
 \details{
 The test holds only if the smaller model is a special case of the larger, and there is a warning
 where it does not look like one. The chi-square distribution does not hold if the smaller model
-fixes a parameter on a bound of the larger, or if an MPT has orders or narrowed ranges. Then the
+fixes a parameter on a bound of the larger, or if an MPT has orders or narrowed ranges. Then, and
+for two MPTs with different equations, the
 p-value comes by default from a parametric bootstrap of the smaller fit, which also tests an
 order against the model without it.
 }

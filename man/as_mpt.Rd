@@ -9,11 +9,11 @@ as_mpt(model, data)
 \arguments{
 \item{model}{A model from \code{\link[=pcm_model]{pcm_model()}}.}
 
-\item{data}{A data frame of its sets.}
+\item{data}{A data frame of its sets, whose rows are adjacent and in order of position.}
 }
 \value{
-A model like those of \code{\link[=mpt_model]{mpt_model()}}, with a tree for each set, in order of appearance,
-and a category for each position. A cell such as \code{inertia[2,high]} becomes \code{inertia_2_high}.
+A model like those of \code{\link[=mpt_model]{mpt_model()}}, with a tree for each set
+and a category for each row. A cell such as \code{inertia[2,high]} becomes \code{inertia_2_high}.
 }
 \description{
 Writes out the trees of a PCM for the sets in \code{data}, for example to pass to \code{\link[=write_mpt]{write_mpt()}}.

@@ -31,7 +31,8 @@ A model, to pass to \link[=fit.cogchoice_model]{fit()}, \link[=predict.cogchoice
 or \link[=simulate.cogchoice_model]{simulate()}.
 }
 \description{
-Ready-made models, with named categories. Print one to see their order, or \code{plot()} it.
+Ready-made models. Counts without names must be in the order of the categories given here, which
+printing a model also shows.
 }
 \details{
 \itemize{

@@ -9,6 +9,7 @@ mpt_model(
   ...,
   restrictions = NULL,
   format = NULL,
+  order = NULL,
   conditions = NULL,
   shared = NULL,
   counts = NULL,
@@ -26,7 +27,11 @@ mpt_model(
 
 \item{format}{String: \code{"easy"}, \code{"eqn"} or \code{"string"}. By default, the one that the text fits.}
 
-\item{conditions}{Character vector, or \code{NULL}. Copies the trees for each condition, whose name is
+\item{order}{String: the order of an EQN file's trees and categories, and so of counts without
+names: \code{"sorted"}, as in MPTinR, or \code{"file"}, as they first appear. \code{NULL} sorts them, but
+refuses counts without names if either order could be meant.}
+
+\item{conditions}{Vector of labels, or \code{NULL}. Copies the trees for each condition, whose name is
 appended to those of the parameters and categories: \code{g_young}, \code{Hit_young}. A restriction on the
 plain names holds in every condition.}
 
@@ -58,7 +63,7 @@ never evaluated as R code. Each tree must sum to 1, and the model must be identi
 \item \strong{Easy} (MPTinR): a line for each category, and a blank line between trees. A comment on a
 line of its own also ends a tree that is complete.
 \item \strong{EQN} (multiTree, HMMTree, TreeBUGS): a line \verb{tree category product} for each branch, with or
-without a header line. Trees and their categories are sorted, as in MPTinR. A category name
+without a header line. A category name
 that several trees use becomes \code{tree_category}.
 \item \strong{String} (Purdy & Batchelder, 2009): a parameter followed by its two subtrees, with numbers
 for categories, as in \code{"p q r 1 2 r 3 4 4"}. Several trees may follow each other.
@@ -84,15 +89,15 @@ A vector of counts, a matrix or data frame with a row for each person, or the pa
 \itemize{
 \item If the columns have the names of the model's categories, they are matched by name, and other
 columns may be present. Columns with only some of those names are refused.
-\item Otherwise, categories without names (easy format, strings, numbered EQN) take the numeric
-columns in order. Predictors, \code{by} columns and columns named \code{id}, \code{subject}, \code{participant},
-\code{person} or \code{row} are not counted. \code{counts} picks the columns where that is not enough.
-\item Unnamed counts are refused for an EQN file with words for categories that are not in sorted
-order, since either order could be meant. Print the model to see its order.
+\item Categories without names (easy format, strings, numbered EQN) are matched by number if the
+columns are numbered likewise, and otherwise take the numeric columns in order. Predictors, \code{by}
+columns and columns named \code{id}, \code{subject}, \code{participant}, \code{person} or \code{row} are not counted.
+\code{counts} picks the columns where that is not enough. A fit prints the columns that it took.
+\item Print an EQN model to see the order of its categories, and see \code{order}.
 }
 
 Rows are fitted separately. \code{glance(fit, summed = TRUE)} sums those fits, and
-\code{fit(..., pooled = TRUE)} fits the summed counts. With formulas for parameters there is one joint
+\code{fit(..., pooled = TRUE)} fits the summed counts. With any formula, even \code{. ~ 1}, there is one joint
 fit, to a data frame with a row for each person and condition. A tree without counts has no
 degrees of freedom, and a parameter that only it holds is \code{NA}.
 }

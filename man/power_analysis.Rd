@@ -17,7 +17,7 @@ effect_size(
 )
 }
 \arguments{
-\item{w}{Positive number: Cohen's effect size. Or the result of \code{effect_size()}, which also
+\item{w}{Numeric vector of Cohen's effect sizes. Or the result of \code{effect_size()}, which also
 supplies \code{df}, and \code{n} unless \code{power} is given.}
 
 \item{df}{Whole number: the test's degrees of freedom.}
@@ -38,7 +38,8 @@ if there is a \code{size}.}
 
 \item{size}{For a model: the number of choices in every set, or for an MPT one for each tree.}
 
-\item{population}{The model that generates the data. It need not lie within \code{alternative}.}
+\item{population}{The model that generates the data. It need not lie within \code{alternative}, and
+must be given if there is none.}
 }
 \value{
 \code{power_analysis()} returns a data frame with \code{w}, \code{df}, \code{alpha}, \code{n} and \code{power}. A

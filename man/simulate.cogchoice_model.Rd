@@ -40,7 +40,7 @@ of a fit. It may also replace fixed values. A parameter's name sets all its cell
 
 \item{...}{Must be empty.}
 
-\item{size}{Whole number of trials for every set, or for an MPT one for each tree; or \code{NULL}.
+\item{size}{Whole number of trials for every set, or for an MPT one for each tree, in order or by name; or \code{NULL}.
 Proportions need it, as does an MPT without counts.}
 
 \item{newdata}{Another name for \code{data}.}

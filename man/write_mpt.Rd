@@ -22,7 +22,7 @@ The lines of the model's file, invisibly if they were written.
 \description{
 Writes a model's trees for MPTinR, multiTree or TreeBUGS. EQN needs every equation to be a sum of
 products of \code{x}, \code{(1-x)} and numbers; powers, brackets and complements of products are multiplied
-out. The easy format has no names for categories.
+out. The easy format keeps the order of the categories, with their names as comments.
 }
 \examples{
 writeLines(write_mpt(mpt_pair_clustering()))

@@ -55,3 +55,16 @@ test_that("a null on a bound or an order gets the chi-bar-square p-value", {
   expect_within(on_bound$`Pr(>Chisq)`[2], half_tail(on_bound), 0.012)
   expect_warning(anova(errors("e1 = e2 = 0.5"), errors("e2 = e3")), "does not look like a special case")
 })
+
+test_that("ranges, orders and people are part of what must agree", {
+  unrelated <- function(...) expect_warning(anova(..., times = 20), "does not look like a special case")
+  unrelated(errors("e1 = 0.5"), errors("e1 < 0.45"))
+  unrelated(errors(c("e1 < e2", "e1 < e3")), errors("e3 < e2"))
+  expect_no_warning(anova(errors("e1 < e2 < e3"), errors("e1 < e3"), times = 20))
+  expect_identical(rownames(anova(errors("e3 < 0.7"), errors("e3 < 0.3"), times = 20)), c("fit 2", "fit 1"))
+  expect_refusal(binomials("a", restrictions = "a < 0.3", fixed = c(a = 0.6)), "parameter", "keep it within [0, 0.3]")
+
+  people <- unname(rbind(counts, rev(counts) + c(1, -1)))
+  expect_refusal(compare_fits(errors(NULL, people), errors(NULL, people[2:1, ])), "data", "different data")
+  expect_refusal(compare_fits(errors(NULL), errors(NULL, counts[c(2, 1, 3:6)])), "data", "different data")
+})

@@ -11,7 +11,7 @@ test_that("every shape of data gives the same fits, in the order of the rows", {
   expect_equal(predict(fit(model, framed, seed = 1)), predict(each)[, 6:1], ignore_attr = TRUE)
 
   easy <- mpt_model(write_mpt(model, format = "easy"), restrictions = "a = u")
-  renamed <- data.frame(id = 1:3, age = 1:3, unname(people))
+  renamed <- data.frame(id = 1:3, age = 1:3, `colnames<-`(people, letters[1:6]))
   expect_equal(glance(fit(easy, renamed[-2], seed = 1))$G2, glance(each)$G2)
   expect_equal(glance(fit(easy, renamed, counts = 3:8, seed = 1))$G2, glance(each)$G2)
   expect_refusal(fit(easy, renamed), "data", "The model has 6 categories, but `data` has 7 columns")
@@ -83,8 +83,7 @@ test_that("bad counts are refused", {
   )
   expect_refusal(fit(model, predict(each)), "method", "has proportions")
   expect_refusal(fit(model, list(1)), "argument", "a numeric vector or matrix of counts")
-  expect_refusal(fit(mpt_2ht(), c(80, 20, 30, 70)), "data", "the order of the model's file or in sorted order")
-  expect_within(coef(fit(mpt_2ht(), c(70, 30, 80, 20), counts = 1:4)), c(0.5, 0.6), 1e-6)
+  expect_refusal(fia(model, size = c(Pairs = 1, Single = 2)), "argument", "`Pairs` and `Singletons`")
 })
 
 test_that("multiTree's data files are read, and their faults named", {
@@ -113,4 +112,40 @@ test_that("methods follow the shape of the counts", {
   expect_refusal(simulate(model, params = coef(each)[1, ]), "argument", "`size` must give")
   expect_snapshot(print(mpt_2ht(restrictions = c("Dn = Do", "g < Do < 0.9"))))
   expect_snapshot(print(fit(model, pair_counts, seed = 1), digits = 3))
+})
+
+test_that("counts never land in the wrong category", {
+  counts <- c(80, 20, 30, 70)
+  expect_right <- function(...) expect_within(coef(fit(...)), c(0.5, 0.6), 1e-6)
+  expect_right(mpt_2ht(), counts)
+  expect_right(mpt_2ht(), data.frame(h = 80, m = 20, f = 30, c = 70), counts = c("h", "m", "f", "c"))
+
+  words <- write_mpt(mpt_2ht())
+  expect_refusal(
+    fit(mpt_model(words, restrictions = "Dn = Do"), counts), "data", "the order of the model's file or sorted"
+  )
+  expect_right(mpt_model(words, restrictions = "Dn = Do", order = "file"), counts)
+  expect_right(mpt_model(words, restrictions = "Dn = Do", order = "sorted"), counts[c(4, 3, 1, 2)])
+  numbered <- mpt_model(c("old 1 D", "old 1 (1-D)*g", "old 2 (1-D)*(1-g)", "new 3 (1-D)*g", "new 4 1-(1-D)*g"))
+  expect_refusal(fit(numbered, counts), "data", "or sorted")
+  expect_right(numbered, data.frame(X1 = 80, X2 = 20, X3 = 30, X4 = 70))
+
+  easy <- mpt_model(write_mpt(mpt_2ht(), format = "easy"), restrictions = "Dn = Do")
+  expect_right(easy, text_file("3 30\n4 70\n1 80\n2 20\n===", ".mdt"))
+  expect_right(easy, data.frame(X2 = 80, X3 = 20, X4 = 30, X5 = 70))
+  expect_refusal(fit(easy, data.frame(rbind(c(1, counts)))), "data", "has 5 columns")
+  expect_refusal(fit(easy, data.frame(c2 = 20, c1 = 80, x = 30, y = 70)), "data", "out of place")
+  by_name <- simulate(mpt_2ht(), params = c(Do = 1, g = 0), size = c(Lure = 2, Target = 9))
+  expect_identical(unlist(by_name), c(Hit = 9L, Miss = 0L, FA = 0L, CR = 2L))
+})
+
+test_that("joint and pooled fits stay so when updated, and can be tested against each other", {
+  grouped <- data.frame(people, group = c("b", "a", "b"))
+  by_group <- fit(mpt_pair_clustering(u ~ group), grouped, pooled = TRUE)
+  pooled <- fit(model, grouped, pooled = TRUE)
+  expect_equal(coef(update(by_group, u ~ 1)), coef(pooled), tolerance = 1e-6)
+  expect_equal(coef(update(pooled, u ~ group)), coef(by_group), tolerance = 1e-6)
+  expect_identical(glance(update(by_group, fixed = c(u = 0.5), pooled = FALSE))$npar, 2)
+  expect_identical(anova(pooled, by_group)$Df[2], 1)
+  expect_identical(anova(pooled, update(pooled, pooled = FALSE), test = "bootstrap", times = 20)$Df[2], 6)
 })
