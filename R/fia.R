@@ -7,8 +7,9 @@
 #'
 #' FIA is on half the scale of AIC. MPTinR puts G2 / 2 in place of \eqn{-\log L}, which differs by a
 #' constant of the data. The integral is estimated from 16 scrambled Sobol sequences, whose length is
-#' doubled until the standard error is small enough, up to a million points in all. Large models
-#' have rare large weights, so their standard errors can be too small.
+#' doubled until the standard error is small enough, up to a million points in all (fewer beyond
+#' 32 coefficients). Large models have rare large weights, so their standard errors can be too small.
+#' There is a warning if one stays above 0.05.
 #'
 #' It needs a model of choices that is identified, with a bounded range for every coefficient and so
 #' without regressions.
@@ -83,6 +84,12 @@ fia_penalty <- function(prepared, totals, std_error, seed) {
   }
   result <- call_core(rust_complexity, study, request, label = "Integrating")
   check_computed(replace(result$log_integral, !is.finite(result$log_integral), NA), "integral")
+  if (max(result$std_error) > max(0.05, request$std_error)) {
+    warn(
+      "convergence", "FIA's integral has a standard error of ", format(max(result$std_error), digits = 2), " or more.",
+      hint = "The model has too many coefficients for it. Use AIC or BIC."
+    )
+  }
   list(
     penalty = result$log_integral[design] + result$coefficients[design] / 2 * log(choices / (2 * pi)),
     std.error = result$std_error[design], log_integral = result$log_integral[design]

@@ -39,8 +39,9 @@ where \eqn{I} is the information of one choice and the integral is over the rest
 \details{
 FIA is on half the scale of AIC. MPTinR puts G2 / 2 in place of \eqn{-\log L}, which differs by a
 constant of the data. The integral is estimated from 16 scrambled Sobol sequences, whose length is
-doubled until the standard error is small enough, up to a million points in all. Large models
-have rare large weights, so their standard errors can be too small.
+doubled until the standard error is small enough, up to a million points in all (fewer beyond
+32 coefficients). Large models have rare large weights, so their standard errors can be too small.
+There is a warning if one stays above 0.05.
 
 It needs a model of choices that is identified, with a bounded range for every coefficient and so
 without regressions.

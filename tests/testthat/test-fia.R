@@ -46,3 +46,8 @@ test_that("each group gets its own penalty, and other count models get one if th
   expect_within(ours$log_integral, log(stats::integrate(root_information, 2, 20)$value), 4 * ours$std.error + 1e-4)
   expect_refusal(fia(means_model(), combined_means), "method", "needs a bounded range for `lambda1`")
 })
+
+test_that("an integral that stays imprecise warns", {
+  large <- mpt_source_monitoring(conditions = 1:30)
+  expect_warning(fia(large, size = 50, seed = 1), "standard error", class = "cogchoice_warning_convergence")
+})

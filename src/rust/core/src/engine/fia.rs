@@ -36,6 +36,9 @@ pub fn complexity(
             (study.region(group), study.objective(group, Criterion::Likelihood, control)?);
         let sampler = Sampler::new(&region)?;
         let choices: f64 = study.data.response[study.data.rows_of(&study.groups[group])].iter().sum();
+        // A draw's cost grows with the square of the coefficients, and more draws help ever less.
+        let most_draws =
+            (MOST_DRAWS * 1024 / sampler.free.len().pow(2).max(1024) as u32).max(2 * FIRST_DRAWS);
         let (mut sums, mut drawn) = (vec![f64::NEG_INFINITY; REPLICATES], 0);
         loop {
             let draws = drawn..(2 * drawn).max(FIRST_DRAWS);
@@ -50,7 +53,7 @@ pub fn complexity(
             let squares: f64 = sums.iter().map(|sum| (sum - log_mean).exp_m1().powi(2)).sum();
             let std_error = (squares / (REPLICATES * (REPLICATES - 1)) as f64).sqrt();
             // Stopping on the first small estimate would favour runs that have missed the large weights.
-            if std_error.is_nan() || (std_error <= target && drawn > FIRST_DRAWS) || drawn == MOST_DRAWS {
+            if std_error.is_nan() || (std_error <= target && drawn > FIRST_DRAWS) || drawn >= most_draws {
                 control.advance();
                 let per_choice = 0.5 * sampler.free.len() as f64 * choices.ln();
                 return Ok(Complexity {
