@@ -55,7 +55,8 @@ choose_seed <- function(seed) {
 }
 
 check_computed <- function(x, what) {
-  if (anyNA(x)) {
+  complete <- if (is.double(x)) all_within(x, -Inf, Inf) else !anyNA(x)
+  if (!complete) {
     abort(
       "numerical", "The ", what, " cannot be computed, first at position ", which(is.na(x))[1], ".",
       hint = "The parameters make an equation negative, or the values differ by too many orders of magnitude."

@@ -33,10 +33,7 @@ as_doubles <- function(x, name) {
   if (!is.numeric(x) || length(dim(x)) > 2) {
     abort_type(name, "numeric", x)
   }
-  if (!is.double(x)) {
-    storage.mode(x) <- "double"
-  }
-  x
+  if (is.double(x)) x else `dim<-`(as.double(x), dim(x))
 }
 
 rows_implied <- function(x, accumulators) {

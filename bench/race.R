@@ -44,10 +44,10 @@ if (!is.null(path)) {
     "MLBA choices and times, 7,800 trials", ours, peer, 30, logLik(ours$value) >= peer$value - 1e-4
   )
 
-  by_person <- function() coef(suppressWarnings(fit(model, long, by = "subject", starts = 28, seed = 1)))
+  by_person <- function() coef(suppressWarnings(fit(model, long, by = "subject", starts = 40, seed = 1)))
   rows$groups <- thread_gain("MLBA by person", by_person)
-  large <- simulate(ours$value, nsim = 8, seed = 1)
-  rows$large <- thread_gain("MLBA, 62,400 simulated trials", function() coef(fit(model, large, seed = 1)))
+  large <- simulate(ours$value, nsim = 16, seed = 1)
+  rows$large <- thread_gain("MLBA, 124,800 simulated trials", function() coef(fit(model, large, seed = 1)))
 }
 
 do.call(rbind, rows)

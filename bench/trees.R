@@ -19,7 +19,7 @@ if (!is.null(file)) {
     restrictions <- if (!is.null(order)) list(order)
 
     peer <- measure(function() quietly(function() MPTinR::fit.mpt(counts, file, restrictions)), 3 * has_peer)
-    ours <- measure(function() list(fit(model(), counts), fit(model(), counts, pooled = TRUE)))
+    ours <- measure(function() suppressWarnings(list(fit(model(), counts), fit(model(), counts, pooled = TRUE))))
     as_good <- all(glance(ours$value[[1]])$G2 <= peer$value$goodness.of.fit$individual$G.Squared + 1e-6)
     rows <- c(rows, list(result(name("MPT, 40 people and pooled"), ours, peer, 50, as_good)))
 

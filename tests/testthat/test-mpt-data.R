@@ -149,3 +149,15 @@ test_that("joint and pooled fits stay so when updated, and can be tested against
   expect_identical(anova(pooled, by_group)$Df[2], 1)
   expect_identical(anova(pooled, update(pooled, pooled = FALSE), test = "bootstrap", times = 20)$Df[2], 6)
 })
+
+test_that("estimates that tie with others are flagged, wherever the search ends", {
+  # Without false alarms, only Do + (1 - Do) * g is known for each base rate.
+  rates <- mpt_2ht(conditions = 1:2, shared = c("Do", "Dn"), restrictions = NULL)
+  for (seed in 1:10) {
+    expect_warning(
+      fit(rates, c(20, 10, 0, 30, 25, 5, 0, 30), seed = seed), "`Do`", class = "cogchoice_warning_unidentified"
+    )
+  }
+  mirrored <- mpt_model(c("2*p*(1-p)", "p^2 + (1-p)^2"))
+  expect_warning(fit(mirrored, c(32, 68), seed = 1), class = "cogchoice_warning_unidentified")
+})

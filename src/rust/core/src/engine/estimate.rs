@@ -7,6 +7,9 @@ use super::optimise::{FINE, Minimum, Optimiser, ROUGH, lowest};
 use super::starts::Starts;
 use crate::{Control, Result};
 
+/// The distance, in yardsticks, at which two estimates count as different.
+const APART: f64 = 0.02;
+
 pub struct Search<'a> {
     pub criterion: Criterion,
     pub starts: usize,
@@ -37,6 +40,9 @@ pub fn estimate(study: &Study, search: &Search, control: &Control) -> Result<Vec
         let best = snap_to_bounds(optimiser, best)?;
         let mut precision = precision(optimiser, &best, search.criterion)?;
         precision.covariance /= unit;
+        for j in ambiguous(optimiser, &best, ends)? {
+            precision.set_unidentified(j);
+        }
         Ok(Estimate {
             loss: best.loss * unit,
             converged: best.converged && precision.is_minimum,
@@ -137,6 +143,24 @@ fn descend_by_sample(
         control.advance();
     }
     Ok(ends)
+}
+
+/// The coefficients in which another start ends elsewhere with the same loss. The information at
+/// `best` cannot show that, if `best` is where a ridge meets a bound or the other is a mirror image.
+fn ambiguous(optimiser: Optimiser, best: &Minimum, ends: &[Minimum]) -> Result<Vec<usize>> {
+    let free = optimiser.region.free();
+    let gap = |other: &Minimum, j: usize| {
+        let position = |point: &Minimum| optimiser.yardsticks[j].position(point.coefficients[j]);
+        (position(other) - position(best)).abs()
+    };
+    let distance = |other: &Minimum| free.iter().map(|&j| gap(other, j)).fold(0.0, f64::max);
+    let level = ends.iter().filter(|end| end.loss < best.loss + 0.1 * ROUGH && distance(end) > APART);
+    let Some(farthest) = level.max_by(|a, b| distance(a).total_cmp(&distance(b))) else {
+        return Ok(Vec::new());
+    };
+    let rival = optimiser.minimise(&farthest.coefficients, FINE)?;
+    let is_tied = (rival.loss - best.loss).abs() < 10.0 * FINE && distance(&rival) > APART;
+    Ok(free.iter().copied().filter(|&j| is_tied && gap(&rival, j) > 0.1 * APART).collect())
 }
 
 /// Where the loss is level at a bound, a solver only creeps towards it. Moves each coefficient

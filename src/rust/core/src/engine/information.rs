@@ -27,6 +27,14 @@ pub struct Precision {
     pub is_minimum: bool,
 }
 
+impl Precision {
+    pub(super) fn set_unidentified(&mut self, coefficient: usize) {
+        self.unidentified[coefficient] = true;
+        self.covariance.row_mut(coefficient).fill(f64::NAN);
+        self.covariance.column_mut(coefficient).fill(f64::NAN);
+    }
+}
+
 pub fn precision(optimiser: Optimiser, point: &Minimum, criterion: Criterion) -> Result<Precision> {
     let (region, at) = (optimiser.region, &point.coefficients[..]);
     let (count, free) = (at.len(), region.free());
