@@ -20,7 +20,7 @@
 #' * `deviance()` and `df.residual()`: G2 (for least squares, the squared error) and its degrees of
 #'   freedom. Single trials have none.
 #' * `fitted()` and `residuals()`: a number for each row of the data.
-#' * `formula()`: the model's main formula.
+#' * `formula()` and `model.frame()`: the model's main formula, and the data that were fitted.
 #' @seealso [confint()][confint.cogchoice_fit()], [summary()][summary.cogchoice_fit()],
 #'   [tidy()][tidy.cogchoice_fit()], [anova()][anova.cogchoice_fit()],
 #'   [predict()][predict.cogchoice_fit()], [simulate()][simulate.cogchoice_fit()],
@@ -130,4 +130,11 @@ raw_residuals <- function(prepared, predicted) {
 #' @export
 formula.cogchoice_fit <- function(x, ...) {
   stats::formula(x$model)
+}
+
+#' @rdname cogchoice-fit
+#' @param formula A fit.
+#' @export
+model.frame.cogchoice_fit <- function(formula, ...) {
+  formula$data
 }

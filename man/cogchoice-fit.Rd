@@ -11,6 +11,7 @@
 \alias{fitted.cogchoice_fit}
 \alias{residuals.cogchoice_fit}
 \alias{formula.cogchoice_fit}
+\alias{model.frame.cogchoice_fit}
 \title{Methods for a fit}
 \usage{
 \method{coef}{cogchoice_fit}(object, ...)
@@ -30,6 +31,8 @@
 \method{residuals}{cogchoice_fit}(object, type = "response", ...)
 
 \method{formula}{cogchoice_fit}(x, ...)
+
+\method{model.frame}{cogchoice_fit}(formula, ...)
 }
 \arguments{
 \item{object, x}{A fit.}
@@ -42,6 +45,8 @@
 
 \item{type}{String: \code{"response"} for the observed minus the predicted proportion, or \code{"pearson"}
 for the observed minus the expected count, over the root of the expected count.}
+
+\item{formula}{A fit.}
 }
 \value{
 \itemize{
@@ -56,7 +61,7 @@ and \code{\link[=BIC]{BIC()}} build on it. A least-squares fit has none.
 \item \code{deviance()} and \code{df.residual()}: G2 (for least squares, the squared error) and its degrees of
 freedom. Single trials have none.
 \item \code{fitted()} and \code{residuals()}: a number for each row of the data.
-\item \code{formula()}: the model's main formula.
+\item \code{formula()} and \code{model.frame()}: the model's main formula, and the data that were fitted.
 }
 }
 \description{

@@ -163,6 +163,7 @@ test_that("a fit scores other data, and reports its deviance", {
   f <- fit(means_model(), combined_means, seed = 1)
   expect_identical(c(deviance(f), df.residual(f)), c(glance(f)$G2, 12))
   expect_refusal(deviance(timed_fit), "method", "not single trials")
+  expect_identical(model.frame(f), combined_means)
 })
 
 test_that("an infinite estimate is flagged, and one squeezed by an order is not", {

@@ -128,3 +128,12 @@ test_that("a drawing has a leaf for each branch, whatever the order of its facto
   expect_identical(edges$x, c(1, 1, 2, 2))
   expect_identical(sum(nzchar(ggplot2::layer_data(plot(mpt_source_monitoring()), 3)$label)), 16L)
 })
+
+test_that("powers, sums and bare complements in EQN give the same fit as plain branches", {
+  loose <- c(
+    "Pairs E1 c*r", "Pairs E2 (1-c)*u^2", "Pairs E3 2*(1-c)*u*(1-u)", "Pairs E4 c*(1-r) + (1-c)*(1-u)^2",
+    "Singletons F1 1-(1-u)", "Singletons F2 1-u"
+  )
+  estimates <- function(model) tidy(fit(model, pair_counts, seed = 1))[c("term", "estimate", "std.error")]
+  expect_equal(estimates(mpt_model(loose)), estimates(mpt_pair_clustering()), tolerance = 1e-6)
+})
