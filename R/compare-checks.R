@@ -56,17 +56,16 @@ count_restrictions <- function(fit) {
 needs_bootstrap <- function(smaller, larger, names, test) {
   same_kind <- identical(smaller$model$family, larger$model$family) &&
     identical(smaller$model$settings$drifts, larger$model$settings$drifts)
+  restricted <- c(count_restrictions(smaller), count_restrictions(larger))
   equal_size <- total_of(smaller, "npar") == total_of(larger, "npar")
-  if (!same_kind || (equal_size && (test == "chisq" || count_restrictions(smaller) == count_restrictions(larger)))) {
+  if (!same_kind || (equal_size && (test == "chisq" || restricted[1] == restricted[2]))) {
     abort(
       "method", names[1], " and ", names[2], " are not nested: they are different models, or equally large.",
       hint = "Compare them with `compare_fits()`. An order can be tested by the bootstrap only."
     )
   }
   warn_of_doubts(smaller, larger, names)
-  irregular <- is_on_edge(
-    smaller$coefficients, larger$coefficients
-  ) || count_restrictions(smaller) + count_restrictions(larger) > 0
+  irregular <- is_on_edge(smaller$coefficients, larger$coefficients) || sum(restricted) > 0
   if (irregular && test == "chisq") {
     warn(
       "comparison", names[1], " lies on a bound or an order, so this p-value does not hold. It is usually conservative."

@@ -27,7 +27,7 @@
 compare_fits <- function(..., criterion = "AIC", each = FALSE, seed = NULL) {
   fits <- collect_fits(list(...), as.list(substitute(list(...)))[-1], "compare_fits")
   check_one_of(criterion, "criterion", c("AIC", "BIC", "FIA"))
-  lapply(fits, log_lik_by_group)
+  lapply(fits, check_has_likelihood)
   same_groups <- length(unique(lapply(fits, function(fit) list(fit$groups, fit$statistics$nobs)))) == 1
   check_same_data(fits, any_order = TRUE, by_group = same_groups)
   if (check_flag(each, "each") && !same_groups) {
@@ -109,8 +109,8 @@ lower_bound_sizes <- function(scores, same_groups) {
   if (any(short)) {
     warn(
       "comparison", "FIA needs at least ", ceiling(max(bounds[short])),
-      " choices to rank these models' penalties, but ",
-      "there are only ", min(scores[[1]]$nobs[short]), if (length(short) > 1) " in a group", ".",
+      " choices to rank these models' penalties, but there are only ",
+      min(scores[[1]]$nobs[short]), if (length(short) > 1) " in a group", ".",
       hint = "Use AIC or BIC, or compare only models with equally many coefficients."
     )
   }

@@ -38,7 +38,8 @@ fia <- function(object, ...) {
 #' @export
 fia.cogchoice_fit <- function(object, ..., std_error = 0.003, seed = NULL) {
   check_no_dots(...)
-  log_lik <- log_lik_by_group(object)
+  check_has_likelihood(object)
+  log_lik <- object$statistics$logLik
   prepared <- prepare_fit(object)
   penalty <- fia_penalty(prepared, prepared$response$totals, std_error, seed)
   as.data.frame(with_groups(object, seq_along(log_lik), c(list(FIA = penalty$penalty - log_lik), penalty)))
@@ -56,11 +57,6 @@ fia.cogchoice_model <- function(object, data = NULL, size = NULL, ..., std_error
 #' @export
 fia.default <- function(object, ...) {
   abort_type("object", "a fit or a model", object)
-}
-
-log_lik_by_group <- function(fit) {
-  logLik(fit)
-  fit$statistics$logLik
 }
 
 fia_penalty <- function(prepared, totals, std_error, seed) {

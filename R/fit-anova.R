@@ -62,10 +62,6 @@ anova.cogchoice_fit <- function(object, ..., test = "auto", times = 1000, seed =
   structure(table, heading = paste0("Tests of nested fits\n", note), class = c("anova", "data.frame"))
 }
 
-total_of <- function(fit, column) {
-  sum(fit$statistics[[column]])
-}
-
 bootstrap_nested <- function(smaller, larger, observed, times, seed) {
   null <- prepare_unpooled(smaller)
   alternative <- prepare_unpooled(larger)

@@ -59,13 +59,17 @@ logLik.cogchoice_fit <- function(object, data = newdata, ..., pointwise = FALSE,
     prepared <- check_estimated(prepare_fit(object, data))
     return(evaluate_log_lik(prepared, prepared$estimates, pointwise, total_of(object, "npar")))
   }
-  if (object$search$method == "ls") {
+  check_has_likelihood(object)
+  new_log_lik(total_of(object, "logLik"), total_of(object, "npar"), nobs(object))
+}
+
+check_has_likelihood <- function(fit) {
+  if (fit$search$method == "ls") {
     abort(
       "method", "A least-squares fit has no maximised likelihood.",
       hint = "Fit with `method = \"ml\"`, or score its estimates with `logLik(fit, data = data)`."
     )
   }
-  new_log_lik(sum(object$statistics$logLik), sum(object$statistics$npar), nobs(object))
 }
 
 new_log_lik <- function(value, df, nobs) {
@@ -75,7 +79,7 @@ new_log_lik <- function(value, df, nobs) {
 #' @rdname cogchoice-fit
 #' @export
 nobs.cogchoice_fit <- function(object, ...) {
-  sum(object$statistics$nobs)
+  total_of(object, "nobs")
 }
 
 #' @rdname cogchoice-fit

@@ -97,8 +97,17 @@ set_statistics <- function(prepared, estimates, npar, log_lik, method) {
   if (method == "ls") {
     return(measures)
   }
-  g2 <- pmax(2 * (total(ifelse(observed > 0, prepared$response$values * log(observed), 0)) - log_lik), 0)
+  g2 <- pmax(2 * (total(saturated_terms(prepared$response$values, observed)) - log_lik), 0)
   c(list(G2 = g2, df = df, p.value = chi_square_p(g2, df)), measures[-1])
+}
+
+# Each row's part of the log-likelihood of a model that predicts the observed proportions.
+saturated_terms <- function(counts, proportions) {
+  replace(counts * log(proportions), counts == 0, 0)
+}
+
+total_of <- function(fit, column) {
+  sum(fit$statistics[[column]])
 }
 
 chi_square_p <- function(statistic, df) {
@@ -119,8 +128,15 @@ prepare_fit <- function(fit, data = NULL, observed = TRUE) {
       abort("data", "The fit has no group with ", enumerate(unseen, last = "or"), ".")
     }
   }
+  prepared$data <- data
   prepared$estimates <- fit$estimates[row, , drop = FALSE]
   prepared
+}
+
+# The columns that `condition` names, with a value for each long row.
+condition_columns <- function(condition, prepared) {
+  columns <- named_columns(check_names(condition, "condition"), prepared$data)
+  lapply(columns, rep, each = prepared$predictors$rows_each)
 }
 
 # With `by`, a group has no estimate for a cell that it never met, or if its fit failed.

@@ -32,7 +32,7 @@ goodness_of_fit <- function(fit, statistic = "G2") {
     c(G2 = 0, pearson = 1)[[check_one_of(statistic, "statistic", c("G2", "pearson"))]]
   }
   prepared <- prepare_counts(fit, "A test of fit")
-  log_lik_by_group(fit)
+  check_has_likelihood(fit)
   sets <- prepared$sets
   observed <- prepared$response$values
   totals <- prepared$response$totals[sets$of_row]
@@ -60,7 +60,7 @@ prepare_counts <- function(fit, what) {
 test_heterogeneity <- function(fit, condition = NULL, times = 2000, seed = NULL) {
   prepared <- prepare_counts(fit, "A test of heterogeneity")
   times <- check_whole(times, "times", 0, 1e6)
-  tables <- group_tables(prepared, named_columns(check_names(condition, "condition"), fit$data), names(fit$groups))
+  tables <- group_tables(prepared, condition_columns(condition, prepared), names(fit$groups))
   if (length(tables) == 0) {
     abort(
       "data", "No two groups of the fit have counts for the same set.",
@@ -86,7 +86,6 @@ test_heterogeneity <- function(fit, condition = NULL, times = 2000, seed = NULL)
 # For each kind of set, a table of groups by options, without empty rows or columns.
 group_tables <- function(prepared, conditions, by) {
   sets <- prepared$sets
-  conditions <- lapply(conditions, rep, each = prepared$predictors$rows_each)
   own <- if (length(conditions) == 0) setdiff(names(sets$keys), by)
   keys <- c(sets$keys[if (is.null(prepared$columns)) own else "tree"], conditions)
   kind <- vctrs::vec_group_id(vctrs::new_data_frame(as.list(keys), n = length(sets$of_row)))

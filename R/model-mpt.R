@@ -90,8 +90,7 @@ mpt_model <- function(model, ..., restrictions = NULL, format = NULL, order = NU
   solved <- solve_restrictions(links, ranges, rules$source)
   arguments <- list(
     model = text$lines, formulas = formulas, restrictions = rules$lines, format = trees$format, order = order,
-    conditions = conditions,
-    shared = shared, counts = counts, fixed = fixed, bounds = bounds,
+    conditions = conditions, shared = shared, counts = counts, fixed = fixed, bounds = bounds,
     allow_unidentified = check_flag(allow_unidentified, "allow_unidentified")
   )
   built <- new_model(
@@ -122,12 +121,9 @@ describe_trees <- function(trees) {
 
 # A row for each name in the equations, with its range.
 symbol_ranges <- function(trees, bounds, held) {
-  if (length(bounds) > 0 && !(is.list(bounds) && rlang::is_named(bounds))) {
-    abort_type("bounds", "a named list such as `list(d = c(0, Inf))`", bounds)
-  }
-  check_distinct(names(bounds), "bounds")
+  bounds <- check_bounds_list(bounds)
   known <- list(name = trees$symbols, kin = trees$kin)
-  stated <- expand_kin(as.list(bounds)[names(bounds) != "."], known, "`bounds`")
+  stated <- expand_kin(bounds[names(bounds) != "."], known, "`bounds`")
   lacking <- setdiff(trees$symbols[trees$in_call], c(names(stated), held))
   if (length(lacking) > 0 && is.null(bounds[["."]])) {
     abort(
@@ -157,7 +153,7 @@ check_fixed_in_range <- function(parameters) {
 # Returns the operations that a Jacobian of all trees takes.
 check_tree_sums <- function(model, trees, source) {
   parameters <- model$parameters
-  # An equation may be undefined at a point, so two that work are enough.
+  # An equation may be undefined at a point, so each tree is tried at three.
   from <- ifelse(is.finite(parameters$lower), parameters$lower, pmin(parameters$upper, 1) - 1)
   width <- pmin(parameters$upper - from, 1)
   sums <- lapply(1:3, function(seed) {

@@ -138,12 +138,16 @@ check_values <- function(values, parameters, source) {
   }
 }
 
-apply_bounds <- function(parameters, bounds) {
+check_bounds_list <- function(bounds) {
   if (length(bounds) > 0 && !(is.list(bounds) && rlang::is_named(bounds))) {
     abort_type("bounds", "a named list such as `list(m = c(1, 100))`", bounds)
   }
   check_distinct(names(bounds), "bounds")
-  bounds <- expand_kin(as.list(bounds), parameters, "`bounds`")
+  as.list(bounds)
+}
+
+apply_bounds <- function(parameters, bounds) {
+  bounds <- expand_kin(check_bounds_list(bounds), parameters, "`bounds`")
   for (name in names(bounds)) {
     row <- match(name, parameters$name)
     range <- check_bound(bounds[[name]], parameters[row, ])

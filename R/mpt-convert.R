@@ -89,9 +89,8 @@ counts_from_categories <- function(data, model, category = "category", tree = NU
     position <- match(labels, seq_along(categories$category))
   }
   if (anyNA(position)) {
-    abort_rows(category, paste0(
-      "is not a category of the model", if (!is.null(tree)) "'s tree"
-    ), which(is.na(position)), hint = paste0(
+    problem <- paste0("is not a category of the model", if (!is.null(tree)) "'s tree")
+    abort_rows(category, problem, which(is.na(position)), hint = paste0(
       "It has ", enumerate(quoted(unique(labels[is.na(position)]))), ", and the categories are ",
       enumerate(quoted(categories$category), 20), "."
     ))

@@ -66,9 +66,8 @@ pcm_steps <- function(data, sequence, position = "position", favourite = "favour
 #' @export
 pcm_order_effects <- function(options, inertia, growth = 0, quality_sd = 0, sequences = 5000, seed = NULL) {
   options <- check_whole(options, "options", 3, limits$options)
-  remaining <- (
-    1 - check_number(inertia, "inertia", 0, 1)
-  ) * (1 - check_number(growth, "growth", 0, 1))^(0:(options - 2))
+  inertia <- check_number(inertia, "inertia", 0, 1)
+  remaining <- (1 - inertia) * (1 - check_number(growth, "growth", 0, 1))^(0:(options - 2))
   varies <- check_number(quality_sd, "quality_sd", 0, 10) > 0
   sequences <- if (varies) check_whole(sequences, "sequences", 2, 1e7 %/% options) else 1L
   design <- data.frame(sequence = rep(seq_len(sequences), each = options), position = seq_len(options), quality = 0)
@@ -114,10 +113,8 @@ as_mpt <- function(model, data) {
   check_limit(sum(as.double(sets$sizes)^2) * 20, limits$characters, "characters of text")
   names <- make.unique(gsub("[^[:alnum:].]+", "_", sub("]$", "", table$name)), "_")
   by_row <- function(parameter) {
-    rep_len(
-      names[table$parameter == parameter][in_core_order(prepared$designs[[parameter]][["cell"]], sets) %||% 1],
-      length(sets$of_row)
-    )
+    cell <- prepared$designs[[parameter]][["cell"]] %||% rep(1, length(sets$of_row))
+    names[table$parameter == parameter][cell]
   }
   takes_over <- paste0("(1-", by_row("inertia"), ")*", by_row("new"))
   stays <- paste0("(", by_row("inertia"), "+(1-", by_row("inertia"), ")*(1-", by_row("new"), "))")

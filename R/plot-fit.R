@@ -29,8 +29,7 @@ plot.cogchoice_fit <- function(x, type = "choices", condition = NULL, ..., seed 
   check_no_dots(...)
   check_one_of(type, "type", c("choices", "times"))
   prepared <- check_estimated(prepare_fit(x))
-  conditions <- named_columns(check_names(condition, "condition"), x$data)
-  conditions <- lapply(conditions, rep, each = prepared$predictors$rows_each)
+  conditions <- condition_columns(condition, prepared)
   if (type == "choices") {
     return(plot_choices(choice_points(prepared, conditions), prepared))
   }

@@ -105,7 +105,7 @@ expected_misfit <- function(prepared, source, expected) {
   result <- call_core(rust_refit, core_study(prepared, scale * expected), search, label = "Fitting")
   report_refits(result$loss, result$converged)
   totals <- set_sums(expected, sets)
-  saturated <- sum(ifelse(expected > 0, expected * log(expected / totals[sets$of_row]), 0))
+  saturated <- sum(saturated_terms(expected, expected / totals[sets$of_row]))
   npar <- sum(prepared$coefficients$free & !is.nan(result$coefficients))
   list(G2 = 2 * (saturated + result$loss / scale), df = sum((sets$sizes - 1)[totals > 0]) - npar)
 }

@@ -64,7 +64,7 @@ refit_study <- function(fit, study, starts, seed) {
   sizes <- diff(study$set_starts)
   totals <- rep(rust_run_sums(study$response, study$set_starts), sizes)
   proportions <- study$response / pmax(totals, smallest)
-  terms <- study$response * log(pmax(proportions, smallest))
+  terms <- saturated_terms(study$response, proportions)
   saturated <- rust_run_sums(terms, study$set_starts[study$group_starts + 1])
   if (fit$search$method == "ls") {
     study$response <- proportions

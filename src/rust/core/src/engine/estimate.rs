@@ -1,4 +1,4 @@
-//! Minimum estimates from several starts, for each group.
+//! Point estimates from several starts, for each group.
 
 use super::Study;
 use super::information::{Precision, precision};

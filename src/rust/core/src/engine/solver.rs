@@ -16,7 +16,7 @@ use crate::{Error, Result};
 #[derive(Clone)]
 pub struct Point {
     pub coefficients: Vec<f64>,
-    /// Infinite if the data are impossible here, or an order fails.
+    /// Infinite if the data are impossible here.
     pub loss: f64,
     gradient: Vec<f64>,
 }
