@@ -27,7 +27,7 @@
 #' bootstrap_fit(f, times = 1000, seed = 1)
 #' @export
 bootstrap_fit <- function(fit, times = 1000, type = "parametric", starts = NULL, seed = NULL) {
-  check_fit(fit)
+  check_not_bayes(check_fit(fit), "A bootstrap")
   times <- check_whole(times, "times", 2)
   check_limit(as.double(times) * length(fit$estimates), limits$values, "bootstrap estimates")
   parametric <- check_one_of(type, "type", c("parametric", "nonparametric")) == "parametric"

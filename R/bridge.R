@@ -32,7 +32,8 @@ raise_failure <- function(failure, caught, explain) {
   switch(failure$kind,
     # The core consumed the interrupt in noticing it.
     interrupt = rlang::interrupt(),
-    order = explain(failure)
+    order = ,
+    start = explain(failure)
   )
   abort("internal", "The core failed: ", failure$message, hint = "This is a fault in cogchoice.")
 }

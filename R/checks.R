@@ -121,6 +121,27 @@ check_number <- function(x, name, lower, upper) {
   as.double(x)
 }
 
+check_finite <- function(x, name) {
+  if (!is.numeric(x) || length(x) != 1 || !is.finite(x)) {
+    abort_type(name, "a finite number", x)
+  }
+  as.double(x)
+}
+
+check_positive <- function(x, name) {
+  if (check_finite(x, name) <= 0) {
+    abort_type(name, "a positive number", x)
+  }
+  as.double(x)
+}
+
+check_model <- function(x, name) {
+  if (!inherits(x, "cogchoice_model")) {
+    abort_type(name, "a model", x)
+  }
+  x
+}
+
 check_fit <- function(x, name = "fit") {
   if (!inherits(x, "cogchoice_fit")) {
     abort_type(name, "the result of `fit()`", x)

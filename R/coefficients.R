@@ -5,6 +5,10 @@ coefficient_table <- function(model, designs) {
   check_limit(sum(lengths(names)), limits$coefficients, "coefficients")
   owner <- lapply(model$parameters, rep, lengths(names))
   linked <- rep(vapply(designs, function(design) !is.null(design[["design"]]), NA), lengths(names))
+  # Like a regression, a parameter with group effects ranges over its whole link.
+  varying <- owner$name %in% varying_parameters(model)
+  owner$lower[varying] <- owner$link_lower[varying]
+  owner$upper[varying] <- owner$link_upper[varying]
   table <- list(
     name = unlist(names, use.names = FALSE),
     parameter = owner$name,
@@ -74,6 +78,7 @@ spare_cells <- function(names, table) {
 
 # One row of coefficients from `params`, which must cover the free ones and may replace fixed ones.
 resolve_params <- function(params, prepared) {
+  check_no_effects(prepared$model, "This")
   table <- prepared$coefficients
   values <- match_values(params, prepared, "params")
   values[is.na(values)] <- table$value[is.na(values)]

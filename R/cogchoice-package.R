@@ -50,7 +50,8 @@ generics::glance
 generics::augment
 
 limits <- list(options = 100, attributes = 50, coefficients = 500, values = 1e8,
-               sequence = 1000, characters = 2e6, categories = 1e4, restrictions = 1000, operations = 5e7)
+               sequence = 1000, characters = 2e6, categories = 1e4, restrictions = 1000, operations = 5e7,
+               effects = 1e6, effect_columns = 100)
 
 # Recorded in every model and fit, so that later releases can tell what they are reading.
-format_version <- 1L
+format_version <- 2L

@@ -1,10 +1,11 @@
 # Turns a parameter's formula into cells, and for a regression into a design with a row for each
 # cell. The `encoding` that comes back replays the same design on new data.
 
-encode_parameter <- function(parameter, formula, data, sets, option_name, encoding = NULL) {
-  frame <- evaluate_terms(encoding$terms %||% stats::terms(formula), data)
+encode_parameter <- function(parameter, formula, source, encoding = NULL, as_cells = TRUE) {
+  sets <- source$sets
+  frame <- evaluate_terms(encoding$terms %||% stats::terms(formula), source$data)
   terms <- attr(frame, "terms")
-  is_label <- function(x, name) !is.numeric(x) || identical(name, option_name)
+  is_label <- function(x, name) !is.numeric(x) || identical(name, source$option)
   labels <- names(frame)[unlist(Map(is_label, frame, names(frame)))]
   if (!is.null(encoding)) {
     check_same_types(labels, names(encoding$levels), parameter$name)
@@ -18,7 +19,7 @@ encode_parameter <- function(parameter, formula, data, sets, option_name, encodi
   encoding <- encoding %||% new_encoding(terms, lapply(cells[labels], level_labels), frame)
   cells[labels] <- Map(as_known_factor, cells[labels], labels, encoding$levels[labels], list(cell))
 
-  saturated <- length(labels) == ncol(frame) && max(attr(terms, "order")) == ncol(frame)
+  saturated <- as_cells && length(labels) == ncol(frame) && max(attr(terms, "order")) == ncol(frame)
   encode <- if (saturated) encode_cells else encode_regression
   by_option <- parameter$by_option && any(varies_within_sets(cell, sets))
   c(encode(parameter$name, cell, cells, encoding), by_option = by_option)

@@ -31,20 +31,19 @@ NULL
 
 # Everything that the core and the methods need of `data`. `encoding` comes from an earlier call.
 prepare <- function(model, data, by = NULL, observed = TRUE, encoding = NULL) {
-  prepared <- read_data(model, data, by, observed, encoding$right)
+  prepared <- read_data(model, data, by, observed, encoding)
   predictors <- prepared$predictors
   prepared$designs <- lapply(stats::setNames(nm = model$parameters$name), function(name) list(names = name))
   for (name in names(model$formulas)) {
-    parameter <- lapply(model$parameters, `[[`, match(name, model$parameters$name))
-    design <- encode_parameter(
-      parameter, model$formulas[[name]], predictors$data, predictors$sets, predictors$option, encoding$designs[[name]]
-    )
+    design <- encode_parameter(parameter_row(model, name), model$formulas[[name]], predictors, encoding$designs[[name]])
     design$cell <- rep(design$cell, each = predictors$rows_each)
     prepared$designs[[name]] <- design
   }
   prepared$model <- model
-  prepared$encoding <- list(right = prepared$right, designs = lapply(prepared$designs, `[[`, "encoding"))
   prepared$coefficients <- coefficient_table(model, prepared$designs)
+  prepared$effects <- encode_effects(prepared, encoding$effects)
+  prepared$encoding$designs <- lapply(prepared$designs, `[[`, "encoding")
+  prepared$encoding$effects <- prepared$effects$encoding
   prepared
 }
 
@@ -60,17 +59,18 @@ as_model_data.default <- function(model, data) {
 
 # The sets, options, attributes and responses in long form. `predictors` has the table on which
 # parameters' formulas are evaluated, each row of which stands for `rows_each` long rows.
-read_data <- function(model, data, by, observed, right) {
+read_data <- function(model, data, by, observed, encoding) {
   UseMethod("read_data")
 }
 
 #' @export
-read_data.default <- function(model, data, by, observed, right) {
-  frame <- evaluate_terms(right %||% model$parts$right, data)
+read_data.default <- function(model, data, by, observed, encoding) {
+  frame <- evaluate_terms(encoding$right %||% model$parts$right, data)
   sets <- read_sets(model$parts, data, by)
   option <- read_options(model$parts, frame, data, sets)
   read <- list(
-    sets = sets, option = option, attributes = model_attributes(model, frame), right = attr(frame, "terms"),
+    sets = sets, option = option, attributes = model_attributes(model, frame),
+    encoding = list(right = attr(frame, "terms")),
     predictors = list(data = data, sets = sets, option = option$name, rows_each = 1)
   )
   labelled <- !is.null(option)
@@ -126,7 +126,7 @@ core_study <- function(prepared, response = prepared$response$values) {
     )
   }
   side <- function(index) match(vapply(model$orders, `[`, "", index), model$parameters$name)
-  list(
+  study <- list(
     family = model$family,
     settings = model$settings,
     set_starts = sets$starts,
@@ -140,15 +140,18 @@ core_study <- function(prepared, response = prepared$response$values) {
     lower = ifelse(coefficients$free, coefficients$lower, coefficients$value),
     upper = ifelse(coefficients$free, coefficients$upper, coefficients$value)
   )
+  if (is.null(prepared$effects)) study else add_effects(study, prepared)
 }
 
-# Calls an entry point that takes a study and coefficients, with a row of those for each group.
-evaluate_study <- function(entry, prepared, coefficients, ..., label, brief = sum(prepared$sets$sizes^2) < 2000,
-                           study = core_study(prepared)) {
+# Calls an entry point that takes a study and coefficients, with a row of those for each group, or
+# with draws of them in an array of coefficients by groups by draws.
+evaluate_study <- function(entry, prepared, coefficients, ..., label, study = core_study(prepared),
+                           brief = is.matrix(coefficients) && sum(prepared$sets$sizes^2) < 2000) {
   explain <- function(failure) {
     order <- prepared$model$orders[[failure$order]]
     row <- in_core_order(seq_along(prepared$sets$of_row), prepared$sets)[failure$row]
     abort("parameter", code(order[2]), " must be at least ", code(order[1]), ", but is not in row ", row, ".")
   }
-  call_core(entry, study, as.double(t(coefficients)), ..., label = label, brief = brief, explain = explain)
+  values <- as.double(if (is.matrix(coefficients)) t(coefficients) else coefficients)
+  call_core(entry, study, values, ..., label = label, brief = brief, explain = explain)
 }

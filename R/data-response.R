@@ -67,12 +67,16 @@ response_kind <- function(response, totals, name, sets) {
       "Give counts, or proportions that sum to 1 in each set."
     ))
   }
-  # Leaves room for proportions printed to two decimals.
-  off <- abs(totals - 1) > pmin(0.005 * sets$sizes, 0.05) + 1e-9
+  off <- differs_from_one(totals, sets)
   if (any(off)) {
     abort_sets(name, "has proportions that do not sum to 1", which(off[sets$of_row]), sets, hint = merged_hint)
   }
   "proportions"
+}
+
+# Leaves room for shares printed to two decimals.
+differs_from_one <- function(totals, sets) {
+  abs(totals - 1) > pmin(0.005 * sets$sizes, 0.05) + 1e-9
 }
 
 # Predictions need no response, but one that is there can still show that sets were merged.

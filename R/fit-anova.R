@@ -25,6 +25,7 @@
 anova.cogchoice_fit <- function(object, ..., test = "auto", times = 1000, seed = NULL) {
   fits <- collect_fits(list(object, ...), as.list(substitute(list(object, ...)))[-1], "anova")
   check_one_of(test, "test", c("auto", "chisq", "bootstrap"))
+  lapply(fits, check_not_bayes, "A likelihood-ratio test")
   check_same_data(fits)
   if (object$search$method == "ls") {
     test <- "chisq"

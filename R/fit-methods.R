@@ -64,6 +64,7 @@ logLik.cogchoice_fit <- function(object, data = newdata, ..., pointwise = FALSE,
 }
 
 check_has_likelihood <- function(fit) {
+  check_not_bayes(fit, "A maximised likelihood")
   if (fit$search$method == "ls") {
     abort(
       "method", "A least-squares fit has no maximised likelihood.",
@@ -97,6 +98,7 @@ df.residual.cogchoice_fit <- function(object, ...) {
 }
 
 check_has_sets <- function(fit, what) {
+  check_not_bayes(fit, what)
   if (fit$kind == "trials") {
     abort("method", what, " needs sets of counts, not single trials.", hint = "Sum them with `counts_from_trials()`.")
   }
@@ -115,7 +117,7 @@ residuals.cogchoice_fit <- function(object, type = "response", ...) {
   check_no_dots(...)
   check_one_of(type, "type", c("response", "pearson"))
   prepared <- prepare_fit(object)
-  predicted <- row_probabilities(prepared, prepared$estimates)
+  predicted <- fitted_probabilities(prepared)
   difference <- raw_residuals(prepared, predicted)
   if (type == "response") {
     return(in_data_shape(difference, prepared))

@@ -121,8 +121,7 @@ prepare_fit <- function(fit, data = NULL, observed = TRUE) {
   prepared <- prepare(model, data, names(fit$groups), observed, fit$encoding)
   row <- 1
   if (!is.null(fit$groups)) {
-    as_labels <- function(groups) vctrs::new_data_frame(lapply(groups, as_label))
-    row <- vctrs::vec_match(as_labels(prepared$sets$groups), as_labels(fit$groups))
+    row <- match_labels(prepared$sets$groups, fit$groups)
     if (anyNA(row)) {
       unseen <- describe_keys(vctrs::vec_slice(prepared$sets$groups, is.na(row)))
       abort("data", "The fit has no group with ", enumerate(unseen, last = "or"), ".")
@@ -130,6 +129,7 @@ prepare_fit <- function(fit, data = NULL, observed = TRUE) {
   }
   prepared$data <- data
   prepared$estimates <- fit$estimates[row, , drop = FALSE]
+  prepared$posterior <- if (is_bayes(fit)) list(fit = fit, groups = row)
   prepared
 }
 

@@ -53,30 +53,32 @@ print.cogchoice_summary <- function(x, digits = 4, ...) {
 print_fit <- function(fit, coefficients, digits) {
   writeLines(c(fit$model$description, describe_columns(fit$model), describe_fitting(fit), ""))
   if (nrow(coefficients) > 0) {
-    numbers <- if (is.null(fit$groups)) Filter(is.double, as.list(coefficients)) else estimate_quartiles(fit)
+    numbers <- if (is.null(fit$groups)) Filter(is.double, as.list(coefficients)) else estimate_quartiles(coef(fit))
     terms <- fit$coefficients$name[fit$coefficients$free]
     print_table(c(list(term = terms), lapply(numbers, significant, digits)), right = names(numbers))
   }
+  writeLines(c(describe_constraints(fit), "", describe_statistics(fit, digits), diagnostic_notes(fit)))
+}
+
+describe_constraints <- function(fit) {
   fixed <- fit$coefficients[!fit$coefficients$free, ]
-  linked <- fit$model$parameters[fit$model$parameters$name %in% fit$coefficients$parameter[fit$coefficients$linked], ]
-  writeLines(c(
+  linked <- c(fit$coefficients$parameter[fit$coefficients$linked], varying_parameters(fit$model))
+  linked <- fit$model$parameters[fit$model$parameters$name %in% linked, ]
+  c(
     if (nrow(fixed) > 0) paste("Fixed:", toString(paste(fixed$name, "=", as_label(fixed$value)))),
     if (nrow(linked) > 0) paste(
       "Links:", toString(paste(link_name(linked$link_lower, linked$link_upper), "for", linked$name))
     ),
-    if (!is.null(fit$model$categories)) describe_ties(fit$model),
-    "",
-    describe_statistics(fit, digits),
-    diagnostic_notes(fit)
-  ))
+    if (!is.null(fit$model$categories)) describe_ties(fit$model)
+  )
 }
 
 significant <- function(x, digits) {
   vapply(x, format, "", digits = digits)
 }
 
-estimate_quartiles <- function(fit) {
-  quartiles <- apply(coef(fit), 2, stats::quantile, na.rm = TRUE, names = FALSE)
+estimate_quartiles <- function(estimates) {
+  quartiles <- apply(estimates, 2, stats::quantile, na.rm = TRUE, names = FALSE)
   stats::setNames(asplit(quartiles, 1), c("min", "25%", "median", "75%", "max"))
 }
 
@@ -89,7 +91,7 @@ describe_columns <- function(model) {
 
 describe_fitting <- function(fit) {
   paste0(
-    c(ml = "Maximum likelihood", ls = "Least squares")[[fit$search$method]], " on ",
+    method_titles[[fit$search$method]], " on ",
     if (fit$kind == "proportions") "the proportions" else count_of(nobs(fit), "choice"), " in ", fit$sets,
     if (!is.null(fit$groups)) paste0(
       ", by ", toString(names(fit$groups)), " (", count_of(nrow(fit$groups), "group"), ")"

@@ -61,7 +61,7 @@ augment.cogchoice_fit <- function(x, data = newdata, ..., newdata = NULL) {
   if (!is.null(prepared$columns)) {
     data <- long_counts(data, prepared)
   }
-  data$.fitted <- row_probabilities(prepared, prepared$estimates)
+  data$.fitted <- fitted_probabilities(prepared)
   data$.resid <- if (observed) raw_residuals(prepared, data$.fitted)
   tibble::as_tibble(data, .name_repair = "minimal")
 }

@@ -1,6 +1,7 @@
 #' Fit a model
 #'
-#' Estimates a model's free parameters from several starting points, within their ranges.
+#' Estimates a model's free parameters within their ranges, or samples their posterior. This page
+#' describes the search for point estimates, and [cogchoice-bayes] the sampler.
 #'
 #' The first start is the centre of ranges that suit the data's scale, and the next are spread over
 #' those ranges. The last six (at most half) move the least determined parameters of the best fit so
@@ -23,19 +24,24 @@
 #'
 #' @param object A model, such as one from [mlba_model()].
 #' @param data A data frame with a row for each option offered. See [cogchoice-data].
-#' @param method String: `"ml"` for maximum likelihood, or `"ls"` for least squares on each set's
-#'   choice proportions, which needs counts or proportions.
+#' @param method String: `"ml"` for maximum likelihood, `"bayes"` for the posterior, or `"ls"` for
+#'   least squares on each set's choice proportions, which needs counts or proportions.
 #' @param by Character vector of columns, or `NULL`. Each combination of their values is fitted by
 #'   itself, in parallel.
 #' @param ... Must be empty.
 #' @param starts Whole number of starting points. `NULL` gives 14, and up to 80 for response times
 #'   where the median group has under 2,000 trials. An MPT gets 12, and 4 more for each
-#'   coefficient beyond 7, up to 100.
+#'   coefficient beyond 7, up to 100. The sampler's search for the modes gets 12.
 #' @param start Named numeric vector of values for the first start, or `NULL`.
-#' @param iterations Whole number: the most iterations of one run of the optimiser.
+#' @param iterations Whole number: the most iterations of one run of the optimiser, 1,000 by default.
+#' @param priors Named list of priors that replace the defaults: see [cogchoice-priors].
+#' @param chains,warmup,draws Whole numbers: the chains (4 by default), and the iterations of each
+#'   that tune the sampler (500) and that are kept (1,000).
+#' @param acceptance Number between 0 and 1: the acceptance rate that the step size is tuned to, 0.9
+#'   by default. Higher rates take smaller steps.
 #' @inheritParams lba
-#' @return A fit, which is plain R data and can be saved with [saveRDS()]. See [cogchoice-fit] for
-#'   its methods.
+#' @return A fit, which is plain R data and can be saved with [saveRDS()]. See [cogchoice-fit] and
+#'   [cogchoice-bayes] for its methods.
 #' @examples
 #' model <- mlba_model(n ~ I(p / 10) + I(q / 10) | set)
 #' fit(model, subset(trueblood_inference, experiment == "combined"), seed = 1)
@@ -44,9 +50,10 @@
 #' glance(fits)
 #' @export
 fit.cogchoice_model <- function(object, data, method = "ml", by = NULL, ..., starts = NULL, start = NULL,
-                                iterations = 1000, seed = NULL) {
+                                iterations = NULL, priors = NULL, chains = NULL, warmup = NULL, draws = NULL,
+                                acceptance = NULL, seed = NULL) {
   check_no_dots(...)
-  fit_model(object, check_data(data), method, by, starts, start, iterations, seed)
+  fit_model(object, check_data(data), method, by, mget(unique(unlist(method_arguments))), seed)
 }
 
 #' @rdname fit.cogchoice_model
@@ -55,7 +62,8 @@ fit.cogchoice_model <- function(object, data, method = "ml", by = NULL, ..., sta
 #' @param pooled Logical: sum the rows (within `by` groups and predictors) before fitting?
 #' @export
 fit.cogchoice_mpt <- function(object, data, method = "ml", by = NULL, ..., counts = NULL, pooled = FALSE,
-                              starts = NULL, start = NULL, iterations = 1000, seed = NULL) {
+                              starts = NULL, start = NULL, iterations = NULL, priors = NULL, chains = NULL,
+                              warmup = NULL, draws = NULL, acceptance = NULL, seed = NULL) {
   check_no_dots(...)
   object$arguments$counts <- counts %||% object$arguments$counts
   data <- as_model_data(object, data)
@@ -65,27 +73,50 @@ fit.cogchoice_mpt <- function(object, data, method = "ml", by = NULL, ..., count
   rows <- if (check_flag(pooled, "pooled")) pool_rows(object, data, by) else data
   object$each_row <- is.null(by) && length(object$arguments$formulas) == 0 && nrow(rows) > 1
   grouping <- if (object$each_row) row_key(rows) else by
-  fitted <- fit_model(object, rows, method, by, starts, start, iterations, seed, grouping)
+  fitted <- fit_model(object, rows, method, by, mget(unique(unlist(method_arguments))), seed, grouping)
   fitted$search$pooled <- pooled
   fitted$unpooled <- if (pooled) data
   fitted
 }
 
-fit_model <- function(model, data, method, by, starts, start, iterations, seed, grouping = by) {
-  search <- list(
-    method = check_one_of(method, "method", c("ml", "ls")),
-    iterations = check_whole(iterations, "iterations"),
-    seed = choose_seed(seed)
-  )
+method_arguments <- list(
+  point = c("starts", "start", "iterations"),
+  bayes = c("starts", "priors", "chains", "warmup", "draws", "acceptance")
+)
+
+fit_model <- function(model, data, method, by, settings, seed, grouping = by) {
+  search <- list(method = check_one_of(method, "method", c("ml", "ls", "bayes")), seed = choose_seed(seed), by = by)
+  stray <- setdiff(names(settings)[lengths(settings) > 0], method_arguments[[1 + (method == "bayes")]])
+  if (length(stray) > 0) {
+    abort(
+      "argument", code(stray[1]), " does not apply to `method = ", quoted(method), "`.",
+      hint = "`method = \"bayes\"` takes `priors`, `chains`, `warmup`, `draws` and `acceptance`."
+    )
+  }
+  if (method != "bayes") {
+    check_no_effects(model, method_titles[[method]])
+  }
   prepared <- prepare(freeze_model(model, names(data)), data, check_names(grouping, "by"))
-  search$starts <- check_whole(starts %||% default_starts(prepared), "starts", upper = 10000)
-  check_fittable(prepared, search)
+  check_fittable(prepared, method)
   warn_if_suspicious(prepared)
-  result <- call_core(
-    rust_fit, fitting_study(prepared, method), c(search, list(start = check_start(start, prepared))),
-    label = "Fitting", brief = (model$operations %||% Inf) * nrow(data) * search$starts < 2e4
+  if (method == "bayes") fit_posterior(prepared, data, search, settings) else fit_point(prepared, data, search, settings)
+}
+
+method_titles <- c(ml = "Maximum likelihood", ls = "Least squares", bayes = "A posterior")
+
+fit_point <- function(prepared, data, search, settings) {
+  search$iterations <- check_whole(settings$iterations %||% 1000, "iterations")
+  search$starts <- check_whole(settings$starts %||% default_starts(prepared), "starts", upper = 10000)
+  size <- nrow(prepared$coefficients)
+  check_limit(
+    (length(prepared$sets$group_starts) - 1) * size * (size + search$starts), limits$values,
+    "stored values (groups x coefficients x (coefficients + starts))"
   )
-  fitted <- new_fit(prepared, data, c(search, list(by = by, start = start)), result)
+  result <- call_core(
+    rust_fit, fitting_study(prepared, search$method), c(search, list(start = check_start(settings$start, prepared))),
+    label = "Fitting", brief = (prepared$model$operations %||% Inf) * nrow(data) * search$starts < 2e4
+  )
+  fitted <- new_fit(prepared, data, c(search, settings["start"]), result)
   report_problems(fitted)
   fitted
 }
@@ -110,9 +141,9 @@ observed_proportions <- function(prepared) {
   response$values / if (response$kind == "counts") pmax(response$totals, smallest)[prepared$sets$of_row] else 1
 }
 
-check_fittable <- function(prepared, search) {
-  if (search$method == "ml") {
-    check_has_counts(prepared, "Maximum likelihood")
+check_fittable <- function(prepared, method) {
+  if (method != "ls") {
+    check_has_counts(prepared, method_titles[[method]])
   } else if (prepared$response$kind == "trials") {
     abort(
       "method", "Least squares needs counts or proportions, but ", code(response_name(prepared$model)),
@@ -132,8 +163,6 @@ check_fittable <- function(prepared, search) {
     }
   }
   check_time_allows(prepared)
-  stored <- (length(prepared$sets$group_starts) - 1) * nrow(table) * (nrow(table) + search$starts)
-  check_limit(stored, limits$values, "stored values (groups x coefficients x (coefficients + starts))")
 }
 
 check_has_counts <- function(prepared, what) {

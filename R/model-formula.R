@@ -31,8 +31,8 @@ parse_terms <- function(formula) {
   for (variable in term_variables(terms)) {
     if (rlang::is_call(variable, c("|", "||"))) {
       abort(
-        "formula", "Group effects such as ", code(deparse1(variable)), " are not available.",
-        hint = "Fit each group with `fit(by = )`, or give each its own value, as in `m ~ factor(subject)`."
+        "formula", "The group effect ", code(deparse1(variable)), " is out of place.",
+        hint = "Add it, in brackets, to a parameter's formula, as in `m ~ condition + (1 | subject)`."
       )
     }
   }
@@ -76,7 +76,7 @@ parameter_formulas <- function(formulas) {
     if (!all(setdiff(all.names(formula[[2]]), all.vars(formula[[2]])) == "+") || is.atomic(formula[[2]])) {
       abort("formula", "The left side of ", code(deparse1(formula)), " must be a parameter's name.")
     }
-    terms <- parse_terms(formula[-2])
+    terms <- parse_terms(population_formula(formula[-2]))
     if (length(labels(terms)) == 0 && attr(terms, "intercept") == 0) {
       abort("formula", code(deparse1(formula)), " has no terms.", hint = "Use `fixed` to fix a parameter.")
     }
@@ -86,6 +86,60 @@ parameter_formulas <- function(formulas) {
     abort("formula", code(names(sides)[anyDuplicated(names(sides))]), " has two formulas.")
   }
   sides
+}
+
+# The parts of `a + b + c`.
+summands <- function(expression) {
+  if (rlang::is_call(expression, "+", n = 2)) c(summands(expression[[2]]), expression[[3]]) else list(expression)
+}
+
+sum_formula <- function(summands, environment) {
+  add <- function(total, next_one) call("+", total, next_one)
+  rlang::new_formula(NULL, if (length(summands) > 0) Reduce(add, summands) else 1, environment)
+}
+
+is_group_term <- function(expression) {
+  rlang::is_call(expression, "(") && rlang::is_call(expression[[2]], c("|", "||"))
+}
+
+population_formula <- function(formula) {
+  sum_formula(Filter(Negate(is_group_term), summands(formula[[2]])), environment(formula))
+}
+
+# One for each `(slopes | factor)` or `(slopes | label | factor)`, and for each factor that `a/b` implies.
+group_terms <- function(formula, parameter) {
+  read <- function(bar) {
+    labelled <- rlang::is_call(bar[[2]], "|")
+    slopes <- rlang::new_formula(NULL, if (labelled) bar[[2]][[2]] else bar[[2]], environment(formula))
+    if (is_constant_formula(parse_terms(slopes)) && attr(stats::terms(slopes), "intercept") == 0) {
+      abort("formula", "The group effect ", code(deparse1(bar)), " has no terms.")
+    }
+    grouping <- read_grouping(bar[[3]])
+    lapply(grouping$factors, function(variables) {
+      list(
+        parameter = parameter, slopes = slopes, variables = variables, factor = paste(variables, collapse = ":"),
+        label = if (labelled) deparse1(bar[[2]][[3]]), correlated = rlang::is_call(bar, "|"),
+        distribution = grouping$distribution, written = call("(", bar)
+      )
+    })
+  }
+  do.call(c, lapply(Filter(is_group_term, summands(formula[[2]])), function(term) read(term[[2]])))
+}
+
+read_grouping <- function(expression) {
+  is_beta <- rlang::is_call(expression, "gr", n = 2) && identical(as.list(expression)[3], list(dist = "beta"))
+  factors <- if (is_beta) expression[[2]] else expression
+  if (!all(setdiff(all.names(factors), all.vars(factors)) %in% c(":", "/")) || length(all.vars(factors)) == 0) {
+    abort(
+      "formula", "Cannot group by ", code(deparse1(expression)), ".",
+      hint = "Name a column, as in `subject`, `subject:item`, `school/pupil` or `gr(subject, dist = \"beta\")`."
+    )
+  }
+  used <- attr(parse_terms(rlang::new_formula(NULL, factors)), "factors") > 0
+  list(
+    factors = lapply(seq_len(ncol(used)), function(term) all.vars(factors)[used[, term]]),
+    distribution = if (is_beta) "beta" else "normal"
+  )
 }
 
 is_constant_formula <- function(formula) {

@@ -83,3 +83,12 @@ new_race_model <- function(family, title, arguments, parts, drift_parameters, ..
     ...
   )
 }
+
+race_priors <- function() {
+  list(A = prior_lognormal(0, 1), b = prior_lognormal(1, 1), t0 = prior_lognormal(-1, 1), s = prior_lognormal(0, 1))
+}
+
+#' @export
+family_priors.cogchoice_lba <- function(model) { # nolint: object_name.
+  c(race_priors(), list(v = prior_normal(2, 3)))
+}

@@ -106,3 +106,12 @@ model_attributes.cogchoice_mlba <- function(model, frame) { # nolint: object_nam
   }
   columns
 }
+
+#' @export
+family_priors.cogchoice_mlba <- function(model) { # nolint: object_name.
+  scaled <- function(meanlog) replace(prior_lognormal(meanlog, 1.25), "per_attribute_sd", TRUE)
+  c(race_priors(), list(
+    m = prior_lognormal(1, 1.25), lambda1 = scaled(-1.25), lambda2 = scaled(-1.25), I0 = prior_lognormal(1.25, 1),
+    beta = prior_lognormal(0, 1), gamma = scaled(-0.5)
+  ))
+}

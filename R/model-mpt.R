@@ -183,7 +183,7 @@ check_tree_sums <- function(model, trees, source) {
 
 # A study of one person with a count in every category.
 design_study <- function(model) {
-  prepared <- prepare(model, as_model_data(model, NULL), observed = FALSE)
+  prepared <- prepare(without_effects(model), as_model_data(model, NULL), observed = FALSE)
   core_study(prepared, rep(100, length(prepared$sets$of_row)))
 }
 

@@ -15,6 +15,8 @@
 #' * `A + b ~ deadline` gives two parameters the same formula, and `. ~ deadline` gives it to every
 #'   free parameter without one of its own.
 #'
+#' * `m ~ condition + (1 | subject)` adds group effects: see [cogchoice-effects].
+#'
 #' Predictors must be constant within a set, except for parameters that belong to an option, such
 #' as the LBA's `v`, `A`, `b` and `s`.
 #'
@@ -62,15 +64,28 @@ specify_parameters <- function(declared, arguments, default_formulas, aliases) {
   parameters$value[match(names(formulas), parameters$name)] <- NA
   parameters$value[match(names(whole), parameters$name)] <- whole
 
-  for (name in setdiff(parameters$name[is.na(parameters$value)], names(formulas))) {
+  free <- parameters$name[is.na(parameters$value)]
+  effects <- do.call(c, lapply(free, function(name) group_terms(formulas[[name]] %||% fallback %||% ~1, name)))
+  formulas <- lapply(formulas, population_formula)
+  for (name in setdiff(free, names(formulas))) {
     inherited <- Filter(Negate(is.null), list(default_formulas[[name]], fallback))
+    inherited <- lapply(inherited, population_formula)
     formulas[[name]] <- if (length(inherited) > 0) Reduce(cross_formulas, inherited)
   }
   list(
     parameters = apply_bounds(parameters, arguments$bounds),
     formulas = Filter(Negate(is_constant_formula), formulas),
+    effects = effects,
     fixed_coefficients = fixed[is_coefficient]
   )
+}
+
+parameter_row <- function(model, name) {
+  lapply(model$parameters, `[[`, match(name, model$parameters$name))
+}
+
+link_range <- function(model, name) {
+  unlist(parameter_row(model, name)[c("link_lower", "link_upper")], use.names = FALSE)
 }
 
 parameter_of <- function(coefficients) {

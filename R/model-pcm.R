@@ -57,7 +57,7 @@ pcm_model <- function(formula, ..., fixed = NULL, bounds = NULL) {
 }
 
 #' @export
-read_data.cogchoice_pcm <- function(model, data, by, observed, right) { # nolint: object_name.
+read_data.cogchoice_pcm <- function(model, data, by, observed, encoding) { # nolint: object_name.
   read <- NextMethod()
   sets <- read$sets
   position <- check_positions(read$option$labels, read$option$name, sets)
@@ -67,6 +67,11 @@ read_data.cogchoice_pcm <- function(model, data, by, observed, right) { # nolint
   # Nothing happens at position 1, which borrows the first step's cell.
   read$predictors$data$step <- factor(data[[".step"]] %||% pmax(position, 2))
   read
+}
+
+#' @export
+family_priors.cogchoice_pcm <- function(model) { # nolint: object_name.
+  list(strength = prior_lognormal(0, 1.5))
 }
 
 check_positions <- function(labels, name, sets) {

@@ -14,6 +14,7 @@ new_model <- function(family, description, arguments, parts, parameters, setting
       rt = check_name(arguments[["rt"]], "rt"),
       parameters = specified$parameters,
       formulas = specified$formulas,
+      effects = specified$effects,
       fixed_coefficients = specified$fixed_coefficients,
       orders = orders,
       settings = settings,
@@ -24,6 +25,7 @@ new_model <- function(family, description, arguments, parts, parameters, setting
     class = c(paste0("cogchoice_", family), "cogchoice_model")
   )
   check_orders_possible(model)
+  check_effects(model)
   model
 }
 
@@ -44,6 +46,9 @@ freeze_model <- function(model, columns) {
     environment(model$parts$right) <- environment(model$parts$set) <- environment(model$arguments$formula)
   }
   model$formulas <- lapply(model$formulas, freeze)
+  for (index in seq_along(model$effects)) {
+    model$effects[[index]]$slopes <- freeze(model$effects[[index]]$slopes)
+  }
   model$arguments$formulas <- lapply(
     model$arguments$formulas, function(formula) freeze(formula, all.names(formula[[3]]))
   )
@@ -77,7 +82,7 @@ check_orders_possible <- function(model) {
 #' @export
 print.cogchoice_model <- function(x, ...) {
   parameters <- x$parameters
-  status <- vapply(parameters$name, function(name) describe_formula(x$formulas[[name]]), "")
+  status <- vapply(parameters$name, function(name) describe_formula(whole_formula(x, name)), "")
   fixed <- !is.na(parameters$value)
   status[fixed] <- paste("fixed at", as_label(parameters$value[fixed]))
   writeLines(c(x$description, ""))
@@ -86,7 +91,8 @@ print.cogchoice_model <- function(x, ...) {
     meaning = parameters$meaning,
     range = describe_range(parameters$lower, parameters$upper, parameters$positive),
     link = link_name(parameters$link_lower, parameters$link_upper),
-    status = status
+    status = status,
+    prior = ifelse(fixed, "", vapply(default_priors(x), format, ""))
   )))
   writeLines(describe_ties(x))
   if (length(x$fixed_coefficients) > 0) {
@@ -104,7 +110,7 @@ describe_ties <- function(model) {
 }
 
 describe_formula <- function(formula) {
-  if (is.null(formula)) "free" else paste("free ~", deparse1(formula[[2]]))
+  if (identical(formula[[2]], 1)) "free" else paste("free ~", deparse1(formula[[2]]))
 }
 
 # Left-aligned text under its names, unless `right` says otherwise.

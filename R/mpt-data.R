@@ -71,8 +71,7 @@ check_order_is_clear <- function(categories) {
 count_columns <- function(model, data, by = NULL) {
   categories <- model$categories
   chosen <- picked_columns(model$arguments$counts, data)
-  predictors <- unlist(lapply(model$formulas, all.vars))
-  candidates <- chosen %||% names(data)[!names(data) %in% c(by, predictors, ".sim")]
+  candidates <- chosen %||% names(data)[!names(data) %in% c(by, predictor_names(model), ".sim")]
   by_name <- match_categories(categories, candidates)
   if (!anyNA(by_name)) {
     return(by_name)
@@ -171,7 +170,7 @@ row_key <- function(data) {
 }
 
 #' @export
-read_data.cogchoice_mpt <- function(model, data, by, observed, right) { # nolint: object_name.
+read_data.cogchoice_mpt <- function(model, data, by, observed, encoding) { # nolint: object_name.
   categories <- model$categories
   columns <- if (observed) count_columns(model, data, by) else optional_count_columns(model, data, by)
   columns <- columns %||% categories$category
@@ -236,7 +235,7 @@ count_response <- function(values, sets, columns) {
 pool_rows <- function(model, data, by) {
   columns <- count_columns(model, data, by)
   counts <- matrix(read_counts(data, columns), ncol = length(columns), byrow = TRUE, dimnames = list(NULL, columns))
-  kept <- named_columns(unique(c(by, intersect(unlist(lapply(model$formulas, all.vars)), names(data)))), data)
+  kept <- named_columns(unique(c(by, intersect(predictor_names(model), names(data)))), data)
   kept <- vctrs::new_data_frame(kept, n = nrow(data))
   cell <- vctrs::vec_group_id(kept)
   sums <- table_of_counts(model, `rownames<-`(rowsum(counts, cell), NULL))

@@ -52,7 +52,7 @@ as_sorted_factor <- function(columns, label) {
 }
 
 choice_points <- function(prepared, conditions) {
-  predicted <- row_probabilities(prepared, prepared$estimates)
+  predicted <- fitted_probabilities(prepared)
   option <- option_factor(prepared)
   point <- if (length(conditions) > 0) {
     vctrs::vec_group_id(vctrs::new_data_frame(conditions))
@@ -75,7 +75,7 @@ time_points <- function(prepared, conditions, seed) {
   sets <- prepared$sets
   trials <- length(sets$sizes)
   nsim <- as.integer(ceiling(1e5 / trials))
-  drawn <- draw_responses(prepared, prepared$estimates, rep(1, trials), nsim, seed)
+  drawn <- draw_responses(prepared, fitted_coefficients(prepared, nsim, seed), rep(1, trials), nsim, seed)
   option <- option_factor(prepared)
   panel <- if (length(conditions) > 0) as_sorted_factor(conditions, describe_keys) else factor(rep("", length(option)))
   cell <- vctrs::vec_group_id(vctrs::new_data_frame(list(panel = panel, option = option)))
@@ -118,8 +118,9 @@ plot_times <- function(points, prepared) {
 }
 
 # The Okabe-Ito colours suit colour-blind readers. Beyond seven options, colours stop helping.
+colours <- c("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000")
+
 option_style <- function(option, prepared) {
-  colours <- c("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000")
   c(
     list(ggplot2::theme_bw()),
     if (nlevels(option) <= length(colours)) {

@@ -20,7 +20,9 @@ select_sets <- function(study, sets, group_sizes) {
   study["response"] <- list(study$response[rows])
   study["time"] <- list(study$time[sets])
   study$attributes <- lapply(study$attributes, `[`, rows)
-  study$terms <- lapply(study$terms, function(term) replace(term, "cell", list(term$cell[rows])))
+  for (field in intersect(c("terms", "expanded"), names(study))) {
+    study[[field]] <- lapply(study[[field]], function(term) replace(term, "cell", list(term$cell[rows])))
+  }
   study
 }
 

@@ -6,12 +6,16 @@
 #' or absent. With defective drifts a race may never end: such trials have no choice and an
 #' infinite time, and there is a warning.
 #'
+#' A Bayesian fit uses another draw of its posterior for each replicate. A model with group effects
+#' draws those anew for each, and `params` must then give their SDs, as in `"sd(v|subject)" = 0.3`,
+#' and may give correlations, as in `"cor(v,s|subject)" = 0.5`. The attribute `effects` has them.
+#'
 #' @param object A model or a fit.
 #' @param nsim Whole number of replicates of `data`.
 #' @param size Whole number of trials for every set, or for an MPT one for each tree, in order or by name; or `NULL`.
 #'   Proportions need it, as does an MPT without counts.
-#' @inheritParams predict.cogchoice_model
 #' @inheritParams lba
+#' @inheritParams predict.cogchoice_model
 #' @return `data` with the simulated response and times in their columns, which
 #'   [fit()][fit.cogchoice_model()] takes as it is. Replicates are stacked and numbered in the column
 #'   `.sim`, which keeps their sets apart: fit them together, or each with `by = ".sim"`. The
@@ -26,16 +30,24 @@ simulate.cogchoice_model <- function(object, nsim = 1, seed = NULL, data = NULL,
   check_no_dots(...)
   data <- as_model_data(object, data)
   prepared <- prepare(object, data, observed = FALSE)
-  simulate_data(prepared, resolve_params(params, prepared), data, nsim, seed, size)
+  if (is.null(prepared$effects)) {
+    return(simulate_data(prepared, resolve_params(params, prepared), data, nsim, seed, size))
+  }
+  seed <- choose_seed(seed)
+  values <- with_new_effects(prepared, resolve_hierarchy(params, prepared), check_whole(nsim, "nsim"), seed)
+  simulated <- simulate_data(prepared, values, data, nsim, seed, size)
+  structure(simulated, effects = t(values[, 1, ])[, prepared$effects$names, drop = FALSE])
 }
 
 #' @rdname simulate.cogchoice_model
 #' @export
-simulate.cogchoice_fit <- function(object, nsim = 1, seed = NULL, data = newdata, ..., size = NULL, newdata = NULL) {
+simulate.cogchoice_fit <- function(object, nsim = 1, seed = NULL, data = newdata, ..., size = NULL,
+                                   effects = "fitted", newdata = NULL) {
   check_no_dots(...)
   data <- if (is.null(data)) object$data else as_model_data(object$model, data)
-  prepared <- check_estimated(prepare_fit(object, data, observed = FALSE))
-  simulate_data(prepared, prepared$estimates, data, nsim, seed, size)
+  seed <- choose_seed(seed)
+  prepared <- check_estimated(prepare_members(object, data, effects, seed))
+  simulate_data(prepared, fitted_coefficients(prepared, check_whole(nsim, "nsim"), seed), data, nsim, seed, size)
 }
 
 simulate_data <- function(prepared, coefficients, data, nsim, seed, size) {
@@ -144,6 +156,7 @@ trials_to_simulate <- function(prepared, response, name, size) {
 draw_responses <- function(prepared, coefficients, trials, nsim, seed) {
   sets <- prepared$sets
   rows <- length(sets$of_row)
+  check_can_simulate(prepared$model, prepared)
   if (is.null(prepared$model$operations)) {
     # A tree draws a set's counts at once, however many they are.
     check_limit(sum(trials) * nsim, limits$values, "simulated trials")
@@ -159,6 +172,15 @@ draw_responses <- function(prepared, coefficients, trials, nsim, seed) {
   }
   times <- if (!is.null(prepared$model$rt)) matrix(drawn$times, ncol = nsim)[sets$of_row, ]
   list(counts = as.vector(counts), times = as.vector(times))
+}
+
+check_can_simulate <- function(model, prepared) {
+  UseMethod("check_can_simulate")
+}
+
+#' @export
+check_can_simulate.default <- function(model, prepared) {
+  NULL
 }
 
 report_unfinished <- function(unfinished, model) {

@@ -20,7 +20,7 @@ update.cogchoice_model <- function(object, ...) {
   changes <- Filter(Negate(changes_nothing), rlang::list2(...))
   is_main <- vapply(changes, function(x) rlang::is_formula(x, lhs = TRUE) && has_bar(x), NA)
   names(changes) <- replace(rlang::names2(changes), is_main, "formula")
-  added <- parameter_formulas(lapply(changes[names(changes) == ""], expand_dot, object$formulas))
+  added <- parameter_formulas(lapply(changes[names(changes) == ""], expand_dot, object))
   named <- changes[names(changes) != ""]
   arguments <- object$arguments
   fixed <- check_named_numbers(named[["fixed"]], "fixed")
@@ -44,9 +44,9 @@ changes_nothing <- function(x) {
 }
 
 # In `m ~ . + age`, the dot is the parameter's present formula.
-expand_dot <- function(formula, present) {
+expand_dot <- function(formula, model) {
   if (rlang::is_formula(formula, lhs = TRUE) && "." %in% all.vars(formula[[3]])) {
-    formula[[3]] <- stats::update.formula(present[[deparse1(formula[[2]])]] %||% ~1, formula[-2])[[2]]
+    formula[[3]] <- stats::update.formula(whole_formula(model, deparse1(formula[[2]])), formula[-2])[[2]]
   }
   formula
 }
@@ -56,7 +56,10 @@ expand_dot <- function(formula, present) {
 update.cogchoice_fit <- function(object, ...) {
   changes <- rlang::list2(...)
   arguments <- c(list(data = object$unpooled %||% object$data), object$search)
-  for_fit <- rlang::names2(changes) %in% names(arguments)
+  for_fit <- rlang::names2(changes) %in% c(names(arguments), unlist(method_arguments))
+  if (identical(changes[["method"]] %||% object$search$method, "bayes") != is_bayes(object)) {
+    arguments[unlist(method_arguments)] <- NULL
+  }
   model <- rlang::exec(update, object$model, !!!changes[!for_fit])
   if (length(object$model$arguments$formulas) > 0 && length(model$arguments$formulas) == 0) {
     # An MPT without formulas is fitted row by row, and a joint fit must stay one.

@@ -20,6 +20,7 @@ for a positive parameter and a rescaled probit for one with two bounds. A numeri
 a slope: write \code{factor(x)} for cells.
 \item \code{A + b ~ deadline} gives two parameters the same formula, and \code{. ~ deadline} gives it to every
 free parameter without one of its own.
+\item \code{m ~ condition + (1 | subject)} adds group effects: see \link{cogchoice-effects}.
 }
 
 Predictors must be constant within a set, except for parameters that belong to an option, such

@@ -13,7 +13,12 @@
   ...,
   starts = NULL,
   start = NULL,
-  iterations = 1000,
+  iterations = NULL,
+  priors = NULL,
+  chains = NULL,
+  warmup = NULL,
+  draws = NULL,
+  acceptance = NULL,
   seed = NULL
 )
 
@@ -27,7 +32,12 @@
   pooled = FALSE,
   starts = NULL,
   start = NULL,
-  iterations = 1000,
+  iterations = NULL,
+  priors = NULL,
+  chains = NULL,
+  warmup = NULL,
+  draws = NULL,
+  acceptance = NULL,
   seed = NULL
 )
 }
@@ -36,8 +46,8 @@
 
 \item{data}{A data frame with a row for each option offered. See \link{cogchoice-data}.}
 
-\item{method}{String: \code{"ml"} for maximum likelihood, or \code{"ls"} for least squares on each set's
-choice proportions, which needs counts or proportions.}
+\item{method}{String: \code{"ml"} for maximum likelihood, \code{"bayes"} for the posterior, or \code{"ls"} for
+least squares on each set's choice proportions, which needs counts or proportions.}
 
 \item{by}{Character vector of columns, or \code{NULL}. Each combination of their values is fitted by
 itself, in parallel.}
@@ -46,11 +56,19 @@ itself, in parallel.}
 
 \item{starts}{Whole number of starting points. \code{NULL} gives 14, and up to 80 for response times
 where the median group has under 2,000 trials. An MPT gets 12, and 4 more for each
-coefficient beyond 7, up to 100.}
+coefficient beyond 7, up to 100. The sampler's search for the modes gets 12.}
 
 \item{start}{Named numeric vector of values for the first start, or \code{NULL}.}
 
-\item{iterations}{Whole number: the most iterations of one run of the optimiser.}
+\item{iterations}{Whole number: the most iterations of one run of the optimiser, 1,000 by default.}
+
+\item{priors}{Named list of priors that replace the defaults: see \link{cogchoice-priors}.}
+
+\item{chains, warmup, draws}{Whole numbers: the chains (4 by default), and the iterations of each
+that tune the sampler (500) and that are kept (1,000).}
+
+\item{acceptance}{Number between 0 and 1: the acceptance rate that the step size is tuned to, 0.8
+by default. Higher rates take smaller steps.}
 
 \item{seed}{Whole number, or \code{NULL} to draw one from R's generator, which obeys \code{\link[=set.seed]{set.seed()}}.}
 
@@ -60,11 +78,12 @@ the model's order. See \code{\link[=mpt_model]{mpt_model()}}.}
 \item{pooled}{Logical: sum the rows (within \code{by} groups and predictors) before fitting?}
 }
 \value{
-A fit, which is plain R data and can be saved with \code{\link[=saveRDS]{saveRDS()}}. See \link{cogchoice-fit} for
-its methods.
+A fit, which is plain R data and can be saved with \code{\link[=saveRDS]{saveRDS()}}. See \link{cogchoice-fit} and
+\link{cogchoice-bayes} for its methods.
 }
 \description{
-Estimates a model's free parameters from several starting points, within their ranges.
+Estimates a model's free parameters within their ranges, or samples their posterior. This page
+describes the search for point estimates, and \link{cogchoice-bayes} the sampler.
 }
 \details{
 The first start is the centre of ranges that suit the data's scale, and the next are spread over

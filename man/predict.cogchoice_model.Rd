@@ -8,7 +8,15 @@
 \usage{
 \method{predict}{cogchoice_model}(object, data = newdata, params = NULL, ..., newdata = NULL)
 
-\method{predict}{cogchoice_fit}(object, data = newdata, ..., newdata = NULL)
+\method{predict}{cogchoice_fit}(
+  object,
+  data = newdata,
+  ...,
+  effects = "fitted",
+  draws = NULL,
+  seed = NULL,
+  newdata = NULL
+)
 
 \method{logLik}{cogchoice_model}(object, data, params = NULL, ..., pointwise = FALSE)
 }
@@ -24,6 +32,15 @@ of a fit. It may also replace fixed values. A parameter's name sets all its cell
 \item{...}{Must be empty.}
 
 \item{newdata}{Another name for \code{data}.}
+
+\item{effects}{String, for a fit with group effects: \code{"fitted"} for the people (or other levels)
+that were fitted, \code{"typical"} for one whose effects are all zero, or \code{"new"} for others from the
+same population. A model predicts for a typical one.}
+
+\item{draws}{Whole number of posterior draws to average over. \code{NULL} takes as many as are quick,
+and at least 200.}
+
+\item{seed}{Whole number or \code{NULL}: the seed for new effects.}
 
 \item{pointwise}{Logical: return each set's term instead of their sum?}
 }

@@ -22,6 +22,7 @@
   data = newdata,
   ...,
   size = NULL,
+  effects = "fitted",
   newdata = NULL
 )
 }
@@ -43,6 +44,10 @@ of a fit. It may also replace fixed values. A parameter's name sets all its cell
 \item{size}{Whole number of trials for every set, or for an MPT one for each tree, in order or by name; or \code{NULL}.
 Proportions need it, as does an MPT without counts.}
 
+\item{effects}{String, for a fit with group effects: \code{"fitted"} for the people (or other levels)
+that were fitted, \code{"typical"} for one whose effects are all zero, or \code{"new"} for others from the
+same population. A model predicts for a typical one.}
+
 \item{newdata}{Another name for \code{data}.}
 }
 \value{
@@ -58,6 +63,10 @@ Draws new responses for the sets in \code{data}, from a model at given parameter
 Each set gets as many trials as its counts in \code{data} sum to, and one if the response is logical
 or absent. With defective drifts a race may never end: such trials have no choice and an
 infinite time, and there is a warning.
+
+A Bayesian fit uses another draw of its posterior for each replicate. A model with group effects
+draws those anew for each, and \code{params} must then give their SDs, as in \code{"sd(v|subject)" = 0.3},
+and may give correlations, as in \code{"cor(v,s|subject)" = 0.5}. The attribute \code{effects} has them.
 }
 \examples{
 model <- mlba_model(chosen ~ p + q | trial, rt = "rt")

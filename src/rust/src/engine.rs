@@ -154,6 +154,11 @@ fn rust_move_on_link(values: &[f64], steps: &[f64], lower: &[f64], upper: &[f64]
     (0..values.len()).map(|i| Link::for_range(lower[i], upper[i]).step(values[i], steps[i])).collect()
 }
 
+#[extendr]
+fn rust_apply_link(values: &[f64], range: &[f64]) -> Vec<f64> {
+    values.iter().map(|&value| Link::for_range(range[0], range[1]).apply(value)).collect()
+}
+
 extendr_module! {
     mod engine;
     fn rust_fit;
@@ -166,4 +171,5 @@ extendr_module! {
     fn rust_gradient;
     fn rust_simulate;
     fn rust_move_on_link;
+    fn rust_apply_link;
 }

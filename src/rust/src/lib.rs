@@ -3,6 +3,7 @@
 //! R checks what users pass, so these functions trust types and lengths. A mistake there is a
 //! panic, which reaches R as a value like any other failure.
 
+mod bayes;
 mod call;
 mod engine;
 mod race;
@@ -17,6 +18,7 @@ use extendr_api::prelude::*;
 
 extendr_module! {
     mod cogchoice;
+    use bayes;
     use call;
     use engine;
     use race;

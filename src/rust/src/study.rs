@@ -2,7 +2,7 @@
 
 use cogchoice_core::engine::Study;
 use cogchoice_core::model::Data;
-use cogchoice_core::params::{Link, Order, ParameterMap, Term};
+use cogchoice_core::params::{Effects, Link, Order, ParameterMap, Term, VaryingTerm};
 use extendr_api::prelude::*;
 
 use crate::call::Outcome;
@@ -10,11 +10,39 @@ use crate::registry;
 use crate::values::{Fields, indices};
 
 pub fn with_study<T>(spec: &List, body: impl FnOnce(&Study) -> Outcome<T>) -> Outcome<T> {
-    let terms = spec.lists("terms");
+    let (terms, expanded, varying) = (spec.lists("terms"), spec.lists("expanded"), spec.lists("varying"));
     let names: Vec<String> = terms.iter().map(|term| term.text("name")).collect();
     let order = |(&lesser, &greater): (&i32, &i32)| Order {
         lesser: lesser as usize - 1,
         greater: greater as usize - 1,
+    };
+    let population = ParameterMap {
+        terms: terms.iter().map(term).collect(),
+        orders: spec.integers("lesser").iter().zip(spec.integers("greater")).map(order).collect(),
+        lower: spec.doubles("lower"),
+        upper: spec.doubles("upper"),
+    };
+    let unbounded = |known: &[f64], end: f64| -> Vec<f64> {
+        let length = expanded.iter().map(|term| term.count("first") + term.count("count")).max();
+        (0..length.unwrap_or(0)).map(|at| known.get(at).copied().unwrap_or(end)).collect()
+    };
+    let (lower, upper) =
+        (unbounded(population.lower, f64::NEG_INFINITY), unbounded(population.upper, f64::INFINITY));
+    let (map, effects) = match varying.is_empty() {
+        true => (population, None),
+        false => (
+            ParameterMap {
+                terms: expanded.iter().map(term).collect(),
+                orders: Vec::new(),
+                lower: &lower,
+                upper: &upper,
+            },
+            Some(Effects {
+                population,
+                count: spec.count("effects"),
+                terms: varying.iter().map(varying_term).collect(),
+            }),
+        ),
     };
     body(&Study {
         model: registry::model(&spec.text("family"), &spec.list("settings"), &names)?,
@@ -24,14 +52,19 @@ pub fn with_study<T>(spec: &List, body: impl FnOnce(&Study) -> Outcome<T>) -> Ou
             time: spec.doubles("time"),
             attributes: spec.columns("attributes"),
         },
-        map: ParameterMap {
-            terms: terms.iter().map(term).collect(),
-            orders: spec.integers("lesser").iter().zip(spec.integers("greater")).map(order).collect(),
-            lower: spec.doubles("lower"),
-            upper: spec.doubles("upper"),
-        },
+        map,
+        effects,
         groups: indices(spec.integers("group_starts")).windows(2).map(|ends| ends[0]..ends[1]).collect(),
     })
+}
+
+pub fn range(spec: &List, name: &str) -> [f64; 2] {
+    spec.doubles(name).try_into().expect("two ends")
+}
+
+pub fn link(spec: &List, name: &str) -> Link {
+    let [lower, upper] = range(spec, name);
+    Link::for_range(lower, upper)
 }
 
 fn term(spec: &List) -> Term<'_> {
@@ -39,10 +72,20 @@ fn term(spec: &List) -> Term<'_> {
     let mut term = if design.is_empty() {
         Term::cells(cells, first..first + spec.count("count"))
     } else {
-        let range = spec.doubles("link_range");
-        Term::regression(cells, first, design, spec.doubles("level"), Link::for_range(range[0], range[1]))
+        Term::regression(cells, first, design, spec.doubles("level"), link(spec, "link_range"))
     };
     term.by_option = spec.flag("by_option");
     term.below_time = spec.flag("below_time");
     term
+}
+
+fn varying_term(spec: &List) -> VaryingTerm<'_> {
+    VaryingTerm {
+        parameter: spec.count("parameter"),
+        range: range(spec, "link_range"),
+        neighbours: ["floors", "ceilings"].map(|side| indices(spec.integers(side))),
+        effects: spec.integers("effects"),
+        weights: spec.doubles("weights"),
+        width: spec.count("width"),
+    }
 }

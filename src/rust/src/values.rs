@@ -35,9 +35,10 @@ pub trait Fields {
         self.field(name).as_list().expect("a list field")
     }
 
-    /// Each element of a list of lists.
+    /// Each element of a list of lists. NULL has none.
     fn lists(&self, name: &str) -> Vec<List> {
-        self.list(name).values().map(|element| element.as_list().expect("a list of lists")).collect()
+        let elements = self.field(name).as_list().into_iter().flat_map(|list| list.values());
+        elements.map(|element| element.as_list().expect("a list of lists")).collect()
     }
 
     /// Each element of a list of double vectors.

@@ -1,10 +1,15 @@
 //! Threads, progress and cancellation for one call.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
 use crate::{Error, Result};
+
+thread_local! {
+    static UNSHARED: Cell<bool> = const { Cell::new(false) };
+}
 
 #[derive(Default)]
 pub struct Control {
@@ -35,6 +40,20 @@ impl Control {
         (self.done.load(Relaxed), self.total.load(Relaxed))
     }
 
+    /// Runs one of `tasks` long tasks. If they fill the threads it keeps its subtasks to itself: a
+    /// thread that waited for those would begin another long task meanwhile, and stall this one.
+    pub fn as_one_of<T>(&self, tasks: usize, work: impl FnOnce() -> T) -> T {
+        let before = UNSHARED.replace(tasks >= Self::threads());
+        let result = work();
+        UNSHARED.set(before);
+        result
+    }
+
+    fn threads() -> usize {
+        let shares = !UNSHARED.get() && rayon::current_thread_index().is_some();
+        if shares { rayon::current_num_threads() } else { 1 }
+    }
+
     /// Results come in the order of the tasks. They run in parallel only when called from within
     /// a thread pool: rayon's global pool would hang in a forked child.
     pub fn map<T: Send, U: Send>(
@@ -43,7 +62,7 @@ impl Control {
         work: impl Fn(T) -> Result<U> + Sync,
     ) -> Result<Vec<U>> {
         let checked = |task| self.check().and_then(|()| work(task));
-        if rayon::current_thread_index().is_some() && rayon::current_num_threads() > 1 {
+        if Self::threads() > 1 {
             let tasks: Vec<T> = tasks.into_iter().collect();
             tasks.into_par_iter().with_max_len(1).map(checked).collect()
         } else {

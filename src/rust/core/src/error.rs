@@ -14,6 +14,10 @@ pub enum Error {
         order: usize,
         row: usize,
     },
+    /// The sampler found no point at which this group's posterior is positive.
+    NoStart {
+        group: usize,
+    },
 }
 
 impl fmt::Display for Error {
@@ -22,6 +26,7 @@ impl fmt::Display for Error {
             Self::Interrupted => write!(f, "interrupted"),
             Self::Unsupported(capability) => write!(f, "the model has no {capability}"),
             Self::MissingParameter(name) => write!(f, "the model needs a parameter `{name}`"),
+            Self::NoStart { group } => write!(f, "no start is possible for group {group}"),
             Self::OrderViolated { order, row } => write!(f, "order {order} fails in row {row}"),
         }
     }

@@ -23,15 +23,6 @@ pub struct BlockLoss<'a> {
 impl<'a> BlockLoss<'a> {
     pub fn new(
         study: &'a Study<'a>,
-        group: usize,
-        criterion: Criterion,
-        control: &'a Control,
-    ) -> Result<Self> {
-        Self::of_sets(study, &study.groups[group].clone().collect::<Vec<_>>(), criterion, control)
-    }
-
-    fn of_sets(
-        study: &'a Study<'a>,
         sets: &[usize],
         criterion: Criterion,
         control: &'a Control,
@@ -80,7 +71,7 @@ impl Loss for BlockLoss<'_> {
         let mut sets: Vec<usize> = study.groups[group].clone().collect();
         let sample = sets.partial_shuffle(&mut stream(seed, 1), size).0;
         sample.sort_unstable();
-        Ok(Some(Box::new(Self::of_sets(study, sample, self.criterion, control)?)))
+        Ok(Some(Box::new(Self::new(study, sample, self.criterion, control)?)))
     }
 
     fn information(&self, coefficients: &[f64], free: &[usize]) -> Result<DMatrix<f64>> {

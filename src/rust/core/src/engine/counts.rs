@@ -5,7 +5,6 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::ops::Range;
 
 use nalgebra::DMatrix;
 
@@ -58,14 +57,14 @@ impl<'a> CountLoss<'a> {
     /// `None` if the model has no programs.
     pub fn new(
         study: &'a Study<'a>,
-        sets: Range<usize>,
+        sets: &[usize],
         criterion: Criterion,
         control: &'a Control,
     ) -> Option<Self> {
         let (data, mut kept) = (&study.data, Vec::<Set>::new());
         // Sets with the same program and cells are summed, if there are enough to repay the search.
         let mut seen = (sets.len() > 32 && criterion == Criterion::Likelihood).then(HashMap::new);
-        for set in sets {
+        for &set in sets {
             let (program, rows) = (study.model.program(data, set)?, data.rows(set));
             let response = &data.response[rows.clone()];
             let total: f64 = response.iter().sum();

@@ -35,7 +35,9 @@ impl Layout {
         let members: Vec<&[usize]> = by_size.values().flat_map(|indices| indices.chunks(LANES)).collect();
         let mut blocks = control.map(&members, |indices| {
             let sets: Vec<usize> = indices.iter().map(|&index| sets[index]).collect();
-            Ok(Block::new(&*study.model, data, &sets, packing == Packing::Timed))
+            let mut block = Block::new(&*study.model, data, &sets, packing == Packing::Timed);
+            study.map.join_runs(&mut block);
+            Ok(block)
         })?;
 
         let mut places = vec![0; sets.len()];

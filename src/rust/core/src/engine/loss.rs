@@ -32,7 +32,7 @@ pub struct Quadratic {
     pub curvature: DMatrix<f64>,
 }
 
-pub trait Loss: Sync {
+pub trait Loss: Send + Sync {
     /// The loss and its gradient. The loss is infinite wherever either is not finite.
     fn loss(&self, coefficients: &[f64]) -> Result<(f64, Vec<f64>)>;
 

@@ -1,8 +1,11 @@
-//! A model's values for each row or set, at given coefficients (one group's after another's).
+//! A model's values for each row or set, at given coefficients: one group's after another's, for
+//! one draw after another. Results come in the same order.
 
-use super::Study;
+use std::collections::BTreeMap;
+
 use super::layout::{Layout, Packing};
 use super::workspace::Runner;
+use super::{Batch, Study, interleave};
 use crate::math::lanes::Lanes;
 use crate::model::Request;
 use crate::{Control, Result};
@@ -37,24 +40,59 @@ fn collect(
     write: impl Fn(usize, &mut dyn Iterator<Item = f64>, &mut Vec<f64>) + Sync,
 ) -> Result<Vec<f64>> {
     let batches = study.batches(BATCH, coefficients)?;
-    control.expect(batches.len());
-    let parts = control.map(batches, |(sets, coefficients)| {
-        let timed = packing == Packing::Timed;
-        let runner = Runner::new(study, Layout::new(study, &sets, packing, control)?, timed, control);
-        let request = Request { gradient: false, unchosen };
-        let tasks = runner.fold(coefficients, request, Vec::new, |blocks: &mut Vec<Vec<Lanes>>, terms| {
-            if terms.option.is_none_or(|option| option == 0) {
-                blocks.push(Vec::new());
+    let count = batches[0].draws.len();
+    control.expect(batches.len() * count);
+    let parts = control.map(batches, |Batch { sets, draws }| {
+        let (expansion, timed) = (study.expansion(&sets), packing == Packing::Timed);
+        let layout = Layout::new(study, &sets.clone().collect::<Vec<_>>(), packing, control)?;
+        let (runner, request) =
+            (Runner::new(study, layout, timed, control), Request { gradient: false, unchosen });
+        let by_draw = control.map(draws, |draw| {
+            let coefficients = expansion.clone().of(draw);
+            let tasks =
+                runner.fold(&coefficients, request, Vec::new, |blocks: &mut Vec<Vec<Lanes>>, terms| {
+                    if terms.option.is_none_or(|option| option == 0) {
+                        blocks.push(Vec::new());
+                    }
+                    blocks.last_mut().expect("just pushed").push(*terms.log);
+                })?;
+            let blocks: Vec<Vec<Lanes>> = tasks.into_iter().flatten().collect();
+            let mut out = Vec::new();
+            for (set, (block, lane)) in sets.clone().zip(runner.layout.places()) {
+                write(set, &mut blocks[block].iter().map(|logs| logs[lane]), &mut out);
             }
-            blocks.last_mut().expect("just pushed").push(*terms.log);
+            control.advance();
+            Ok(out)
         })?;
-        let blocks: Vec<Vec<Lanes>> = tasks.into_iter().flatten().collect();
-        let mut out = Vec::new();
-        for (&set, (block, lane)) in sets.iter().zip(runner.layout.places()) {
-            write(set, &mut blocks[block].iter().map(|logs| logs[lane]), &mut out);
-        }
-        control.advance();
-        Ok(out)
+        Ok(by_draw.concat())
     })?;
-    Ok(parts.concat())
+    Ok(interleave(parts.iter().map(|part| &part[..]), count))
+}
+
+/// For each draw, a parameter's mean over the rows of each bin. Bins count from 1, and lie within groups.
+pub fn parameter_means(
+    study: &Study,
+    coefficients: &[f64],
+    parameter: usize,
+    bin_of_row: &[i32],
+    control: &Control,
+) -> Result<Vec<f64>> {
+    let (term, batches) = (&study.map.terms[parameter], study.batches(usize::MAX / 2, coefficients)?);
+    let mut sizes = vec![0.0; bin_of_row.iter().max().map_or(0, |&bin| bin as usize)];
+    bin_of_row.iter().for_each(|&bin| sizes[bin as usize - 1] += 1.0);
+    let mut means = vec![0.0; batches[0].draws.len() * sizes.len()];
+    for Batch { sets, draws } in batches {
+        let (mut expansion, mut rows) = (study.expansion(&sets), BTreeMap::new());
+        for row in study.data.rows_of(&sets) {
+            *rows.entry((bin_of_row[row] as usize - 1, term.cell(row))).or_insert(0.0) += 1.0;
+        }
+        for (draw, means) in draws.iter().zip(means.chunks_mut(sizes.len())) {
+            control.check()?;
+            let values = expansion.of(draw);
+            rows.iter().for_each(|(&(bin, cell), count)| {
+                means[bin] += count / sizes[bin] * term.value(cell, &values).0
+            });
+        }
+    }
+    Ok(means)
 }

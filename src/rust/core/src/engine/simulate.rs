@@ -1,7 +1,7 @@
 //! New responses for the sets of a study.
 
-use super::Study;
 use super::layout::{Layout, Packing};
+use super::{Batch, Study, interleave};
 use crate::math::lanes::LANES;
 use crate::math::random::stream;
 use crate::{Control, Result};
@@ -17,7 +17,8 @@ pub struct Simulated {
     pub times: Vec<f64>,
 }
 
-/// Runs `trials[set]` trials of each set, `replicates` times over.
+/// Runs `trials[set]` trials of each set, `replicates` times over. Replicates take the draws of
+/// `coefficients` in turn.
 pub fn simulate(
     study: &Study,
     coefficients: &[f64],
@@ -28,11 +29,12 @@ pub fn simulate(
 ) -> Result<Simulated> {
     let (data, batches) = (&study.data, study.batches(BATCH, coefficients)?);
     control.expect(batches.len());
-    let parts = control.map(batches.iter().enumerate(), |(task, (sets, coefficients))| {
-        let layout = Layout::new(study, sets, Packing::Separate, control)?;
+    let parts = control.map(batches.iter().enumerate(), |(task, Batch { sets, draws })| {
+        let (mut expansion, rows) = (study.expansion(sets), data.rows_of(sets));
+        let sets: Vec<usize> = sets.clone().collect();
+        let layout = Layout::new(study, &sets, Packing::Separate, control)?;
         let mut members = vec![Vec::new(); layout.blocks.len()];
         sets.iter().zip(layout.places()).for_each(|(&set, (block, _))| members[block].push(set));
-        let rows = data.rows_of(&(sets[0]..sets[0] + sets.len()));
         let mut part = Simulated {
             counts: vec![0.0; replicates * rows.len()],
             times: vec![f64::NAN; replicates * sets.len()],
@@ -40,22 +42,25 @@ pub fn simulate(
         let mut values = study.map.slots(layout.most_options());
         let (mut link_slopes, mut simulator, mut rng) =
             (values.clone(), study.model.simulator(), stream(seed, task as u64));
-        study.map.set_constants(coefficients, &mut values, &mut link_slopes);
-        for (block, members) in layout.blocks.iter().zip(members) {
-            study.map.set_block(coefficients, block, &mut values, &mut link_slopes);
-            simulator.prepare(block, &values);
-            for replicate in 0..replicates {
-                control.check()?;
-                for (lane, &set) in members.iter().enumerate() {
-                    let counts =
-                        &mut part.counts[replicate * rows.len() + data.set_starts[set] - rows.start..];
-                    if trials[set] != 1.0 {
-                        simulator.add_counts(lane, trials[set] as u64, &mut rng, counts, control)?;
-                        continue;
+        for (first, draw) in draws.iter().enumerate() {
+            let coefficients = expansion.of(draw);
+            study.map.set_constants(&coefficients, &mut values, &mut link_slopes);
+            for (block, members) in layout.blocks.iter().zip(&members) {
+                study.map.set_block(&coefficients, block, &mut values, &mut link_slopes);
+                simulator.prepare(block, &values);
+                for replicate in (first..replicates).step_by(draws.len()) {
+                    control.check()?;
+                    for (lane, &set) in members.iter().enumerate() {
+                        let counts =
+                            &mut part.counts[replicate * rows.len() + data.set_starts[set] - rows.start..];
+                        if trials[set] != 1.0 {
+                            simulator.add_counts(lane, trials[set] as u64, &mut rng, counts, control)?;
+                            continue;
+                        }
+                        let outcome = simulator.draw(lane, &mut rng);
+                        outcome.choice.into_iter().for_each(|option| counts[option] += 1.0);
+                        part.times[replicate * sets.len() + set - sets[0]] = outcome.time;
                     }
-                    let outcome = simulator.draw(lane, &mut rng);
-                    outcome.choice.into_iter().for_each(|option| counts[option] += 1.0);
-                    part.times[replicate * sets.len() + set - sets[0]] = outcome.time;
                 }
             }
         }
@@ -66,16 +71,4 @@ pub fn simulate(
         counts: interleave(parts.iter().map(|part| &part.counts[..]), replicates),
         times: interleave(parts.iter().map(|part| &part.times[..]), replicates),
     })
-}
-
-/// Joins every part's first replicate, then every part's second, and so on.
-fn interleave<'a>(parts: impl Iterator<Item = &'a [f64]> + Clone, replicates: usize) -> Vec<f64> {
-    let mut out = Vec::with_capacity(parts.clone().map(<[f64]>::len).sum());
-    for replicate in 0..replicates {
-        for part in parts.clone() {
-            let length = part.len() / replicates;
-            out.extend_from_slice(&part[replicate * length..][..length]);
-        }
-    }
-    out
 }

@@ -70,11 +70,11 @@ impl<'a> Starts<'a> {
     pub fn yardsticks(&self) -> Vec<Yardstick> {
         let mut typical = self.point(|_| 0.5).1;
         // On a shared yardstick an order is a flat wall, which the solver can follow exactly.
-        for order in &self.study.map.orders {
+        for order in &self.region.map.orders {
             typical[order.lesser] = typical[order.greater];
         }
         let mut yardsticks = vec![Yardstick { size: 1.0, natural: false }; self.region.lower.len()];
-        for (term, typical) in self.study.map.terms.iter().zip(typical) {
+        for (term, typical) in self.region.map.terms.iter().zip(typical) {
             for j in term.coefficients.clone().filter(|&j| self.region.weight[j] > 0.0) {
                 let natural = term.link().is_none();
                 let size = if natural { typical } else { 1.0 / self.region.weight[j] };
@@ -85,13 +85,13 @@ impl<'a> Starts<'a> {
     }
 
     fn free_terms(&self, free: &[usize]) -> impl Iterator<Item = &Term<'a>> {
-        let terms = self.study.map.terms.iter();
+        let terms = self.region.map.terms.iter();
         terms.filter(|term| free.iter().any(|j| term.coefficients.contains(j)))
     }
 
     /// The coefficients that put each at `share` of its range, and the values proposed.
     fn point(&self, share: impl Fn(usize) -> f64) -> (Vec<f64>, Vec<f64>) {
-        let (terms, region) = (&self.study.map.terms, self.region);
+        let (terms, region) = (&self.region.map.terms, self.region);
         let (mut coefficients, mut proposed) = (vec![0.0; region.lower.len()], vec![1.0; terms.len()]);
         for term in terms {
             for j in term.coefficients.clone().filter(|_| term.link().is_none()) {

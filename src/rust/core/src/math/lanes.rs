@@ -103,6 +103,12 @@ pub fn select(condition: bool, yes: f64, no: f64) -> f64 {
     if condition { yes } else { no }
 }
 
+/// `select` for a value that may be written back unchanged, which would become a slow masked store.
+#[inline(always)]
+pub fn blend(condition: bool, yes: f64, no: f64) -> f64 {
+    std::hint::select_unpredictable(condition, yes, no)
+}
+
 /// One instruction, unlike `f64::min`; a NaN in `x` passes through.
 #[inline(always)]
 pub fn at_most(x: f64, limit: f64) -> f64 {
@@ -118,12 +124,23 @@ vectorised!(pub fn dot = dot_kernel(a: &Lanes, b: &Lanes) -> f64);
 
 #[inline(always)]
 fn dot_kernel<const FMA: bool>(a: &Lanes, b: &Lanes) -> f64 {
+    inner_kernel::<FMA>(&a[..], &b[..])
+}
+
+vectorised!(
+    /// The same for slices, of which `b` may be the longer.
+    pub fn inner = inner_kernel(a: &[f64], b: &[f64]) -> f64
+);
+
+#[inline(always)]
+fn inner_kernel<const FMA: bool>(a: &[f64], b: &[f64]) -> f64 {
     let mut partial = [0.0; 8];
     for (a, b) in a.chunks_exact(8).zip(b.chunks_exact(8)) {
         for i in 0..8 {
             partial[i] = mul_add::<FMA>(a[i], b[i], partial[i]);
         }
     }
+    (a.len() / 8 * 8..a.len()).for_each(|i| partial[0] += a[i] * b[i]);
     partial.iter().sum()
 }
 

@@ -1,5 +1,7 @@
 //! Choice sets and parameter values laid out for kernels, a set to a lane.
 
+use std::ops::Range;
+
 use super::{Data, Model};
 use crate::math::lanes::{LANES, Lanes};
 
@@ -9,6 +11,8 @@ pub struct Block {
     pub options: usize,
     /// Each set's first row in the data.
     pub first_row: [u32; LANES],
+    /// A bit for each lane in use whose parameters may differ from those of the lane before.
+    pub changes: u64,
     /// For each option, how often it was chosen. Empty for timed trials.
     pub response: Vec<Lanes>,
     /// Timed trials only: the chosen option, from 0, and the response time.
@@ -26,6 +30,7 @@ impl Block {
             len: sets.len(),
             options,
             first_row: std::array::from_fn(|lane| data.set_starts[set(lane)] as u32),
+            changes: u64::MAX >> (LANES - sets.len()),
             response: vec![Lanes::ZERO; if timed { 0 } else { options }],
             choice: Lanes::ZERO,
             time: Lanes::ZERO,
@@ -52,6 +57,16 @@ impl Block {
             }
         }
         block
+    }
+
+    /// The runs of lanes that share all parameters. The last includes the spare lanes.
+    pub fn runs(&self) -> impl Iterator<Item = Range<usize>> {
+        let mut changes = self.changes;
+        std::iter::from_fn(move || {
+            let start = (changes != 0).then_some(changes.trailing_zeros() as usize)?;
+            changes &= changes - 1;
+            Some(start..changes.trailing_zeros() as usize)
+        })
     }
 
     pub fn features(&self, option: usize) -> &[Lanes] {

@@ -17,8 +17,16 @@ pub struct Data<'a> {
 pub struct Scales {
     pub shortest_time: f64,
     pub median_time: f64,
-    /// The mean absolute difference between neighbouring options, over all attributes.
-    pub attribute_gap: f64,
+    /// For each attribute, the mean absolute difference between neighbouring options.
+    gaps: Vec<f64>,
+}
+
+impl Scales {
+    /// The mean gap of the first attributes, or 1 if no options differ in them.
+    pub fn attribute_gap(&self, attributes: usize) -> f64 {
+        let total: f64 = self.gaps[..attributes].iter().sum();
+        if total > 0.0 { total / attributes as f64 } else { 1.0 }
+    }
 }
 
 impl Data<'_> {
@@ -37,17 +45,15 @@ impl Data<'_> {
     pub fn scales(&self, sets: Range<usize>) -> Scales {
         let mut times = if self.is_timed() { self.time[sets.clone()].to_vec() } else { vec![1.0] };
         let middle = times.len() / 2;
-        let (mut total, mut count) = (0.0, 0.0);
-        for attribute in &self.attributes {
-            for pair in sets.clone().flat_map(|set| attribute[self.rows(set)].windows(2)) {
-                total += (pair[1] - pair[0]).abs();
-                count += 1.0;
-            }
-        }
+        let gap = |attribute: &&[f64]| {
+            let pairs = sets.clone().flat_map(|set| attribute[self.rows(set)].windows(2));
+            let total: f64 = pairs.map(|pair| (pair[1] - pair[0]).abs()).sum();
+            total / (self.rows_of(&sets).len() - sets.len()) as f64
+        };
         Scales {
             shortest_time: times.iter().copied().fold(f64::INFINITY, f64::min),
             median_time: *times.select_nth_unstable_by(middle, f64::total_cmp).1,
-            attribute_gap: if total > 0.0 { total / count } else { 1.0 },
+            gaps: self.attributes.iter().map(gap).collect(),
         }
     }
 }

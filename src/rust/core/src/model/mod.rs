@@ -6,6 +6,7 @@
 
 mod block;
 mod data;
+pub mod glam;
 pub mod race;
 pub mod tree;
 

@@ -48,6 +48,24 @@ impl Link {
         }
     }
 
+    /// The log of the inverse's absolute derivative at `x`, and the derivative of that.
+    pub fn log_slope(self, x: f64) -> (f64, f64) {
+        match self {
+            Self::Identity => (0.0, 0.0),
+            Self::Log { .. } => (x, 1.0),
+            Self::Probit { lower, upper } => (((upper - lower) * normal::PEAK).ln() - 0.5 * x * x, -x),
+        }
+    }
+
+    /// The derivatives of a value by the two ends of the range, with its `x` held still.
+    pub fn by_ends(self, value: f64) -> [f64; 2] {
+        match self {
+            Self::Identity => [0.0; 2],
+            Self::Log { sign, .. } => [f64::from(sign > 0.0), f64::from(sign < 0.0)],
+            Self::Probit { lower, upper } => [upper - value, value - lower].map(|x| x / (upper - lower)),
+        }
+    }
+
     /// Moves `value` by what is `step` to first order, along the link, so that it stays in range.
     pub fn step(self, value: f64, step: f64) -> f64 {
         let x = self.apply(value);

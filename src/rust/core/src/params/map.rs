@@ -1,7 +1,7 @@
 //! Carries coefficients to a block's parameter values, and a model's gradient back.
 
 use super::Term;
-use crate::math::lanes::{LANES, Lanes, dot};
+use crate::math::lanes::{Lanes, dot, inner};
 use crate::model::{Block, Slots};
 
 /// One parameter may not exceed another in any row.
@@ -29,6 +29,19 @@ impl ParameterMap<'_> {
         Slots::new(self.terms.iter().map(|term| term.by_option), most_options)
     }
 
+    /// Marks the lanes that have the same cells as the one before, as one person's trials do.
+    pub fn join_runs(&self, block: &mut Block) {
+        for lane in 1..block.len {
+            let cell = |term: &Term, lane: usize, option| term.cell(block.first_row[lane] as usize + option);
+            if self
+                .slots_of(block)
+                .all(|(_, term, option)| cell(term, lane, option) == cell(term, lane - 1, option))
+            {
+                block.changes &= !(1 << lane);
+            }
+        }
+    }
+
     /// Writes the terms that are the same in every block.
     pub fn set_constants(&self, coefficients: &[f64], values: &mut Slots, link_slopes: &mut Slots) {
         for (parameter, term) in self.terms.iter().enumerate().filter(|(_, term)| term.is_constant()) {
@@ -50,12 +63,13 @@ impl ParameterMap<'_> {
             let (values, slopes) =
                 (values.get_mut(parameter, option), link_slopes.get_mut(parameter, option));
             let mut last = (usize::MAX, (0.0, 0.0));
-            for lane in 0..LANES {
-                let cell = term.cell(block.first_row[lane] as usize + option);
+            for run in block.runs() {
+                let cell = term.cell(block.first_row[run.start] as usize + option);
                 if cell != last.0 {
                     last = (cell, term.value(cell, coefficients));
                 }
-                (values[lane], slopes[lane]) = last.1;
+                values[run.clone()].fill(last.1.0);
+                slopes[run].fill(last.1.1);
             }
         }
     }
@@ -76,9 +90,13 @@ impl ParameterMap<'_> {
                 term.for_each_entry(0, |index, weight| out[index] += weight * total);
                 continue;
             }
-            for lane in 0..block.len {
-                let total = slopes[lane] * gradient[lane] * weights[lane];
-                let cell = term.cell(block.first_row[lane] as usize + option);
+            for run in block.runs() {
+                let cell = term.cell(block.first_row[run.start] as usize + option);
+                let total = slopes[run.start]
+                    * match run.len() {
+                        1 => gradient[run.start] * weights[run.start],
+                        _ => inner(&gradient[run.start..run.end.min(block.len)], &weights[run.start..]),
+                    };
                 term.for_each_entry(cell, |index, weight| out[index] += weight * total);
             }
         }

@@ -2,12 +2,16 @@
 //!
 //! A fixed value is a coefficient whose bounds are equal, so there is one kind of coefficient.
 
+mod effects;
 mod link;
 mod map;
+mod prior;
 mod region;
 mod term;
 
+pub use effects::{Effects, Expansion, VaryingTerm};
 pub use link::Link;
 pub use map::{Order, ParameterMap};
+pub use prior::{Family, Placed, Prior};
 pub use region::Region;
 pub use term::Term;

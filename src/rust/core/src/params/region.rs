@@ -23,7 +23,7 @@ struct Pair {
 
 #[derive(Clone)]
 pub struct Region<'a> {
-    map: &'a ParameterMap<'a>,
+    pub map: &'a ParameterMap<'a>,
     pub lower: Vec<f64>,
     pub upper: Vec<f64>,
     /// The root mean square of each coefficient's weights, where it has any. 0 marks a coefficient
@@ -107,12 +107,17 @@ impl<'a> Region<'a> {
 
     /// Each order as a lesser and a greater coefficient. `None` if one involves a regression.
     pub fn ordered_coefficients(&self) -> Option<Vec<(usize, usize)>> {
+        Some(self.direct_orders()).filter(|orders| orders.len() == self.pairs.len())
+    }
+
+    /// Those that involve none.
+    pub fn direct_orders(&self) -> Vec<(usize, usize)> {
         let coefficient =
             |(term, cell): (&Term, usize)| term.link().is_none().then_some(term.coefficients.start + cell);
         self.pairs
             .iter()
             .map(|pair| self.sides(pair))
-            .map(|[lesser, greater]| coefficient(lesser).zip(coefficient(greater)))
+            .filter_map(|[lesser, greater]| coefficient(lesser).zip(coefficient(greater)))
             .collect()
     }
 

@@ -84,9 +84,20 @@ impl<'a> Term<'a> {
         let Some(regression) = &self.regression else {
             return (coefficients[self.coefficients.start + cell], 1.0);
         };
+        regression.link.inverse(self.predictor(cell, coefficients))
+    }
+
+    #[inline]
+    pub fn predictor(&self, cell: usize, coefficients: &[f64]) -> f64 {
         let mut predictor = 0.0;
         self.for_each_entry(cell, |index, weight| predictor += weight * coefficients[index]);
-        regression.link.inverse(predictor)
+        predictor
+    }
+
+    /// Adds to the coefficients' `gradient` what follows from a derivative by one row's value.
+    pub fn add_slope(&self, row: usize, coefficients: &[f64], d_value: f64, gradient: &mut [f64]) {
+        let d_predictor = d_value * self.value(self.cell(row), coefficients).1;
+        self.for_each_entry(self.cell(row), |index, weight| gradient[index] += weight * d_predictor);
     }
 
     /// Sets this term's coefficients so that every cell has `value`, as nearly as the design allows.

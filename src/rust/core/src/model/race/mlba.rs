@@ -97,7 +97,7 @@ impl Drifts for Mlba {
     }
 
     fn start(&self, scales: &Scales, s: f64, timed: bool, draw: &mut DrawStart) -> f64 {
-        let gap = scales.attribute_gap;
+        let gap = scales.attribute_gap(self.attributes());
         draw(self.m, 1.0, 40.0);
         let decay = draw(self.lambda1, 0.02 / gap, 3.0 / gap).max(0.02 / gap);
         draw(self.lambda2, 0.3 * decay, 3.0 * decay);

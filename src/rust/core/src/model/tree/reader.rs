@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
+use std::collections::HashSet;
 
 use super::compile;
 use super::expression::{DEEPEST, Expression, SyntaxError, is_name};
@@ -229,6 +230,23 @@ fn read_string(lines: &[&Line]) -> Read {
         Some(line) => {
             Err(line.error(&line.text[line.text.len()..], "the string ends before its tree does".into()))
         }
-        None => Ok(trees),
+        None => in_numbered_order(trees, lines[0]),
+    }
+}
+
+/// Counts come in the order of the categories' numbers, unless those start again in each tree.
+fn in_numbered_order(mut trees: Vec<Tree>, first: &Line) -> Read {
+    let number = |category: &Category| category.name.parse::<u32>().ok();
+    let numbers = |trees: &[Tree]| trees.iter().flat_map(|tree| &tree.categories).map(number).collect();
+    let given: Vec<_> = numbers(&trees);
+    if given.iter().collect::<HashSet<_>>().len() < given.len() {
+        return Ok(trees);
+    }
+    trees.sort_by_key(|tree| number(&tree.categories[0]));
+    match numbers(&trees).is_sorted() {
+        true => Ok(trees),
+        false => {
+            Err(first.error(first.text, "number all of one tree's categories before the next tree's".into()))
+        }
     }
 }

@@ -1,0 +1,115 @@
+#' A fit's draws, for the posterior package
+#'
+#' Serves [posterior::as_draws()] and all its formats, such as `as_draws_df()`, and through them
+#' bayesplot and tidybayes. Coefficients keep their names, and a person's effect is named as in
+#' `effect(v|subject)[S01]`. With `by`, each name ends with its group, as in `v[S01]`.
+#'
+#' @param x A Bayesian fit.
+#' @param ... Must be empty.
+#' @return A `draws_array` of every free quantity.
+#' @examples
+#' f <- fit(mpt_2ht(), c(Hit = 75, Miss = 25, FA = 30, CR = 70), method = "bayes", seed = 1)
+#' posterior::summarise_draws(f)
+#' @exportS3Method posterior::as_draws
+as_draws.cogchoice_bayes <- function(x, ...) { # nolint: object_name.
+  check_no_dots(...)
+  cells <- variable_cells(x, x$variables$free)
+  names <- x$variables$name[cells$variable]
+  if (!is.null(x$groups)) {
+    names <- paste0(ifelse(endsWith(names, "]"), sub("]$", ",", names), paste0(names, "[")), rownames(x$estimates)[cells$group], "]")
+  }
+  posterior::as_draws_array(array(draw_columns(x, cells), c(dim(x$draws)[1:2], nrow(cells)), list(NULL, NULL, names)))
+}
+
+# The `wanted` variables of each group that has them.
+variable_cells <- function(fit, wanted) {
+  cells <- expand.grid(variable = which(wanted), group = seq_len(nrow(fit$estimates)))
+  cells[!is.na(fit$draws[cbind(1, 1, cells$variable, cells$group)]), ]
+}
+
+draw_count <- function(fit) {
+  fit$search$draws * fit$search$chains
+}
+
+# A matrix with a column for each of `cells`.
+draw_columns <- function(fit, cells, draws = seq_len(draw_count(fit))) {
+  column <- (cells$group - 1) * nrow(fit$variables) + cells$variable
+  matrix(fit$draws[draws + rep((column - 1) * draw_count(fit), each = length(draws))], length(draws))
+}
+
+# An array of the `wanted` variables by `groups` by `draws`.
+draw_array <- function(fit, wanted, groups, draws) {
+  values <- t(draw_columns(fit, expand.grid(variable = which(wanted), group = groups), draws))
+  array(values, c(sum(wanted), length(groups), length(draws)), list(fit$variables$name[wanted], NULL, NULL))
+}
+
+# As `prepare_fit()`, for the fitted members of a hierarchy, a typical one, or new ones.
+prepare_members <- function(fit, data, effects, seed) {
+  check_one_of(effects, "effects", c("fitted", "typical", "new"))
+  if (effects != "fitted" && length(fit$model$effects) == 0) {
+    abort("argument", "`effects = ", quoted(effects), "` needs a model with group effects.")
+  }
+  if (effects == "typical") {
+    fit$model <- without_effects(fit$model)
+  }
+  if (effects == "new") {
+    fit$encoding$effects$levels <- NULL
+  }
+  prepared <- prepare_fit(fit, data, observed = FALSE)
+  prepared$posterior$new_seed <- if (effects == "new") choose_seed(seed)
+  prepared
+}
+
+# The coefficients and effects of some `draws`, as `evaluate_study()` takes them.
+posterior_coefficients <- function(prepared, draws) {
+  posterior <- prepared$posterior
+  type <- posterior$fit$variables$type
+  if (is.null(posterior$new_seed)) {
+    return(draw_array(posterior$fit, type == "population" | (type == "effect" & !is.null(prepared$effects)), posterior$groups, draws))
+  }
+  values <- draw_array(posterior$fit, type != "effect", posterior$groups, draws)
+  with_new_effects(prepared, values, length(draws), bitwXor(posterior$new_seed, 2L * as.integer(draws[1])))
+}
+
+# What `count` replicates of any fit are simulated from: its estimates, or draws at random.
+fitted_coefficients <- function(prepared, count, seed) {
+  if (!is_bayes(prepared$posterior$fit)) {
+    return(prepared$estimates)
+  }
+  posterior_coefficients(prepared, utils::head(order(rust_uniforms(draw_count(prepared$posterior$fit), seed)), count))
+}
+
+spaced_draws <- function(fit, count) {
+  round(seq(1, draw_count(fit), length.out = min(check_whole(count, "draws"), draw_count(fit))))
+}
+
+# Splits `x` into runs that stand for at most `chunk_values` numbers, at `size` for each element.
+chunks_of <- function(x, size) {
+  unname(split(x, (cumsum(rep_len(as.double(size), length(x))) - 1) %/% chunk_values))
+}
+
+chunk_values <- 4e6
+
+# Any fit's choice probabilities, in the data's order.
+fitted_probabilities <- function(prepared, draws = NULL) {
+  fit <- prepared$posterior$fit
+  if (!is_bayes(fit)) {
+    return(row_probabilities(prepared, prepared$estimates))
+  }
+  rows <- length(prepared$sets$of_row)
+  # A tree's probabilities are arithmetic, and those of other models are integrals.
+  draws <- spaced_draws(fit, draws %||% max(200, (if (is.null(fit$model$operations)) 2e5 else 1e7) %/% rows))
+  sums <- lapply(chunks_of(draws, rows), function(x) length(x) * row_probabilities(prepared, posterior_coefficients(prepared, x)))
+  Reduce(`+`, sums) / length(draws)
+}
+
+# A row for each column of `draws`.
+summarise_columns <- function(draws, level = NULL) {
+  estimate <- colMeans(draws)
+  summary <- list(estimate = estimate, std.error = sqrt(colSums((draws - rep(estimate, each = nrow(draws)))^2) / (nrow(draws) - 1)))
+  if (is.null(level)) {
+    return(summary)
+  }
+  ends <- matrix(apply(draws, 2, stats::quantile, 0.5 + c(-0.5, 0.5) * level, na.rm = TRUE, names = FALSE), 2)
+  c(summary, list(conf.low = ends[1, ], conf.high = ends[2, ]))
+}
