@@ -61,6 +61,10 @@ impl Loss for BlockLoss<'_> {
         Ok((if finite { loss } else { f64::INFINITY }, gradient))
     }
 
+    fn has_kinks(&self) -> bool {
+        self.runner.study.model.has_kinks(self.runner.layout.most_options())
+    }
+
     fn sampled(&self, group: usize, free: usize, seed: u64) -> Result<Option<Box<dyn Loss + '_>>> {
         let (study, control) = (self.runner.study, self.runner.control);
         let distinct: usize = self.runner.layout.blocks.iter().map(|block| block.len).sum();

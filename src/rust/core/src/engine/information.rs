@@ -76,7 +76,16 @@ pub fn precision(optimiser: Optimiser, point: &Minimum, criterion: Criterion) ->
     let inverse = &observed.curved
         * DMatrix::from_diagonal(&observed.curvatures.map(f64::recip))
         * observed.curved.transpose();
-    out.is_minimum = 0.5 * gradient.dot(&(&inverse * &gradient)) < REMAINING_GAIN;
+    let newton = &inverse * &gradient;
+    // On a kink the gradient promises a gain that no step delivers.
+    let is_futile = |share: f64| {
+        let mut moved = at.to_vec();
+        free.iter().enumerate().for_each(|(i, &j)| moved[j] -= share * newton[i] * frame.unit[i]);
+        region.clamp(&mut moved);
+        optimiser.objective.loss(&moved).is_ok_and(|loss| loss.0 > point.loss - REMAINING_GAIN)
+    };
+    out.is_minimum = 0.5 * gradient.dot(&newton) < REMAINING_GAIN
+        || (optimiser.objective.has_kinks() && [1.0, 0.3, 0.1].into_iter().all(is_futile));
     let estimable: Vec<usize> =
         (0..free.len()).filter(|&i| !region.is_on_bound(at, free[i]) && !out.unidentified[free[i]]).collect();
     for &row in &estimable {
@@ -215,17 +224,19 @@ impl<'a> Frame<'a> {
             let slopes = optimiser.objective.loss(point)?.1;
             Ok(DVector::from_fn(self.free.len(), |i, _| slopes[self.free[i]] * self.unit[i]))
         };
+        // Across a kink only a wide difference, of about a standard error, gives the curvature.
+        let (most, share) = if optimiser.objective.has_kinks() { (1.0, 0.25) } else { (1e-2, 1e-4) };
         let mut changes = basis.clone();
         for (direction, mut change) in basis.column_iter().zip(changes.column_iter_mut()) {
             let moves = || self.free.iter().enumerate().map(|(i, &j)| (j, direction[i] * self.unit[i]));
             let room = |j: usize| {
-                (1e-4 * optimiser.yardsticks[j].at(at[j]))
+                (share * optimiser.yardsticks[j].at(at[j]))
                     .min(0.5 * (at[j] - region.lower[j]).min(region.upper[j] - at[j]))
             };
             let step = moves()
                 .filter(|&(j, _)| room(j) > 0.0)
                 .map(|(j, by)| room(j) / by.abs())
-                .fold(1e-2, f64::min);
+                .fold(most, f64::min);
             let moved = |sign: f64| {
                 let mut point = at.to_vec();
                 moves().for_each(|(j, by)| point[j] += sign * step * by);

@@ -40,6 +40,11 @@ pub trait Loss: Send + Sync {
     /// scores for timed trials, and the Gauss-Newton matrix for least squares.
     fn information(&self, coefficients: &[f64], free: &[usize]) -> Result<DMatrix<f64>>;
 
+    /// Whether the gradient jumps in places.
+    fn has_kinks(&self) -> bool {
+        false
+    }
+
     /// For a loss whose curvature costs little more than its gradient.
     fn quadratic(&self, _coefficients: &[f64], _free: &[usize]) -> Result<Option<Quadratic>> {
         Ok(None)

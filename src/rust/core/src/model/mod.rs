@@ -33,6 +33,11 @@ pub trait Model: Sync {
     /// leaves out start anywhere within their bounds.
     fn start(&self, scales: &Scales, draw: &mut DrawStart);
 
+    /// Whether the likelihood's gradient can jump, in sets of up to this many options.
+    fn has_kinks(&self, _options: usize) -> bool {
+        false
+    }
+
     fn simulator(&self) -> Box<dyn Simulator + '_>;
 
     fn choice_probabilities(&self) -> Result<Box<dyn ChoiceProbabilities + '_>> {

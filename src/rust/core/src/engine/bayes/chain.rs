@@ -8,7 +8,8 @@ use std::collections::HashMap;
 
 use nuts_rs::{
     Chain, CpuLogpFunc, CpuMath, CpuMathError, DiagNutsSettings, FlowNutsSettings, HasDims,
-    KineticEnergyKind, LogpError, Progress, Settings, StepSizeAdaptMethod, Storable, Value, WalnutsOptions,
+    KineticEnergyKind, LogpError, LowRankNutsSettings, Progress, Settings, StepSizeAdaptMethod, Storable,
+    Value, WalnutsOptions,
 };
 use rand::Rng;
 
@@ -18,6 +19,16 @@ use crate::{Control, Error, Result};
 
 fn walnuts() -> Option<WalnutsOptions> {
     Some(WalnutsOptions { max_error: 5.0, ..Default::default() })
+}
+
+// A function would have to name the library's bounds on its settings.
+macro_rules! tuned {
+    ($settings:ident, $stage:expr) => {{
+        let (num_tune, maxdepth) = ($stage.tuning as u64, $stage.depth);
+        let mut settings = $settings { num_tune, maxdepth, walnuts: walnuts(), ..Default::default() };
+        settings.adapt_options.step_size_settings.target_accept = $stage.acceptance;
+        settings
+    }};
 }
 
 pub struct Stage {
@@ -44,13 +55,19 @@ pub struct Trace {
     pub divergent: Vec<bool>,
     /// Over all stages.
     pub gradients: u64,
+    /// Since the last draw.
+    diverged: bool,
 }
 
 impl Trace {
-    fn record(&mut self, posterior: &mut Posterior, position: &[f64], progress: &Progress) {
-        self.draws.push(posterior.report(position));
-        self.divergent.push(progress.diverging);
+    fn count(&mut self, progress: &Progress) {
+        self.diverged |= progress.diverging;
         self.gradients += progress.num_gradients;
+    }
+
+    fn record(&mut self, posterior: &mut Posterior, position: &[f64]) {
+        self.draws.push(posterior.report(position));
+        self.divergent.push(std::mem::take(&mut self.diverged));
     }
 
     pub fn keep_last(&mut self, count: usize) {
@@ -69,10 +86,19 @@ impl<'a> Walker<'a> {
     }
 
     pub fn run(&mut self, stage: &Stage, control: &Control) -> Result<()> {
-        let (num_tune, maxdepth) = (stage.tuning as u64, stage.depth);
-        let mut settings = DiagNutsSettings { num_tune, maxdepth, walnuts: walnuts(), ..Default::default() };
-        settings.adapt_options.step_size_settings.target_accept = stage.acceptance;
+        // A guide removes the correlations of a lone factor, but not those between two factors.
+        if stage.after > 0 && self.posterior.normal.len() != 1 {
+            let mut settings = tuned!(LowRankNutsSettings, stage);
+            settings.adapt_options.mass_matrix_options.eigval_cutoff = 1.4;
+            settings.adapt_options.mass_matrix_update_freq = 50;
+            return self.run_with(settings, stage, control);
+        }
+        let mut settings = tuned!(DiagNutsSettings, stage);
         settings.adapt_options.mass_matrix_options.store_mass_matrix = true;
+        self.run_with(settings, stage, control)
+    }
+
+    fn run_with(&mut self, settings: impl Settings, stage: &Stage, control: &Control) -> Result<()> {
         let (posterior, failed) = (RefCell::new(&mut self.posterior), |_| failure(control));
         let math = CpuMath::new(Target { posterior: &posterior, scales: &[] });
         let mut chain = settings.new_chain(0, math, &mut self.rng).map_err(failed)?;
@@ -90,16 +116,17 @@ impl<'a> Walker<'a> {
             } else {
                 chain.draw().map_err(failed)?
             };
-            self.trace.record(&mut posterior.borrow_mut(), &position, &progress);
+            self.trace.count(&progress);
+            self.trace.record(&mut posterior.borrow_mut(), &position);
             (self.position, self.step) = (position.into(), progress.step_size);
             control.advance();
         }
         Ok(())
     }
 
-    /// Leaps before each trajectory. The library forgets its tuning when a chain is moved, so this
-    /// gives it the step and the scales that `run` found, as a fixed transformation.
-    pub fn run_leaping(&mut self, iterations: usize, control: &Control) -> Result<()> {
+    /// Each sweep is a leap and a trajectory. The library forgets its tuning when a chain is moved, so
+    /// this gives it the step and the scales that `run` found, as a fixed transformation.
+    pub fn run_leaping(&mut self, iterations: usize, sweeps: usize, control: &Control) -> Result<()> {
         let (num_tune, trajectory_kind) = (0, KineticEnergyKind::Euclidean);
         let mut settings =
             FlowNutsSettings { num_tune, trajectory_kind, walnuts: walnuts(), ..Default::default() };
@@ -108,17 +135,28 @@ impl<'a> Walker<'a> {
         let (posterior, failed) = (RefCell::new(&mut self.posterior), |_| failure(control));
         let math = CpuMath::new(Target { posterior: &posterior, scales: &self.scales });
         let mut chain = settings.new_chain(0, math, &mut self.rng).map_err(failed)?;
-        for _ in 0..iterations {
+        for sweep in 1..=iterations * sweeps {
             control.check()?;
             posterior.borrow_mut().leap(&mut self.position, &mut self.rng)?;
             chain.set_position(&self.position).map_err(failed)?;
             let (position, progress) = chain.draw().map_err(failed)?;
-            self.trace.record(&mut posterior.borrow_mut(), &position, &progress);
+            self.trace.count(&progress);
             self.position = position.into();
-            control.advance();
+            if sweep % sweeps == 0 {
+                self.trace.record(&mut posterior.borrow_mut(), &self.position);
+                control.advance();
+            }
         }
         Ok(())
     }
+}
+
+/// A chain that tuned itself in a narrow corner would crawl elsewhere, so all take the widest scales.
+/// A shorter step makes up for the noise in a maximum.
+pub fn share_tuning(walkers: &mut [Walker]) {
+    let widest = |at: usize| walkers.iter().map(|x| x.step * x.scales[at]).fold(0.0, f64::max);
+    let scales: Vec<f64> = (0..walkers[0].scales.len()).map(widest).collect();
+    walkers.iter_mut().for_each(|walker| (walker.step, walker.scales) = (0.85, scales.clone()));
 }
 
 struct Target<'t, 'p, 'a> {

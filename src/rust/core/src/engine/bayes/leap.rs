@@ -16,7 +16,7 @@ use crate::math::random::Stream;
 
 /// The degrees of freedom of proposals, whose tails must be heavier than the posterior's.
 const FREEDOM: f64 = 12.0;
-const ATTEMPTS: usize = 16;
+const ATTEMPTS: usize = 10;
 
 /// A normal approximation to a mode: the matrix that standardises a level's `Point`.
 #[derive(Clone)]
@@ -47,12 +47,12 @@ impl Bell {
     }
 
     /// Up to a constant that all bells of this size share.
-    pub fn log_normal(&self, point: &Point) -> f64 {
+    fn log_normal(&self, point: &Point) -> f64 {
         self.log_height() - 0.5 * self.distance(point)
     }
 
     /// The same for what `propose` draws.
-    pub fn log_proposal(&self, point: &Point) -> f64 {
+    fn log_proposal(&self, point: &Point) -> f64 {
         let exponent = 0.5 * (FREEDOM + self.0.nrows() as f64);
         self.log_height() - exponent * (self.distance(point) / FREEDOM).ln_1p()
     }
@@ -75,6 +75,28 @@ pub struct Mode {
     pub home: Bell,
     /// How often it is proposed.
     pub weight: f64,
+}
+
+/// A mixture of each mode's bell, and of a wider one that heeds the data less.
+pub struct Proposals(Vec<(Bell, f64)>);
+
+impl Proposals {
+    pub fn new(modes: &[Mode], precision: &DMatrix<f64>) -> Self {
+        let pair = |mode: &Mode| {
+            [(1.0, 1.0), (0.3, 0.4)]
+                .map(|(heed, share)| (Bell::new(&(&mode.guide * heed), precision), share * mode.weight))
+        };
+        Self(modes.iter().flat_map(pair).collect())
+    }
+
+    pub fn draw(&self, from: &Point, rng: &mut Stream) -> Point {
+        self.0.choose_weighted(rng, |x| x.1).expect("positive weights").0.propose(from, rng)
+    }
+
+    /// Up to a constant.
+    pub fn log_density(&self, point: &Point) -> f64 {
+        normalise(self.0.iter().map(|(bell, weight)| weight.ln() + bell.log_proposal(point))).0
+    }
 }
 
 #[derive(Clone)]
@@ -136,17 +158,15 @@ impl Level<'_> {
         rng: &mut Stream,
     ) -> Result<()> {
         let size = self.effects.len();
-        let bells: Vec<_> = self.modes.iter().map(|x| (Bell::new(&x.guide, precision), x.weight)).collect();
+        let proposals = Proposals::new(&self.modes, precision);
         let mut current = point(&values[self.effects.clone()], population);
         let mut log_ratio = |point: &Point| -> Result<f64> {
-            let proposal =
-                normalise(bells.iter().map(|(bell, weight)| weight.ln() + bell.log_proposal(point)));
-            Ok(self.conditional(&point.as_slice()[..size], precision, values)?.0 - proposal.0)
+            Ok(self.conditional(&point.as_slice()[..size], precision, values)?.0
+                - proposals.log_density(point))
         };
         let mut standing = log_ratio(&current)?;
         for _ in 0..ATTEMPTS {
-            let proposed =
-                bells.choose_weighted(rng, |x| x.1).expect("positive weights").0.propose(&current, rng);
+            let proposed = proposals.draw(&current, rng);
             let rival = log_ratio(&proposed)?;
             if rng.random::<f64>().ln() < rival - standing {
                 (current, standing) = (proposed, rival);

@@ -2,8 +2,7 @@
 
 use rand::RngExt;
 
-use super::chain::{Stage, Trace, Walker};
-use super::leap::Level;
+use super::chain::{Stage, Trace, Walker, share_tuning};
 use super::posterior::Posterior;
 use super::survey::survey;
 use super::{Priors, guide};
@@ -67,7 +66,7 @@ fn run_chains(
     let tasks = study.groups.len() * sampling.chains;
     let pilot =
         if posterior.dimensions() > posterior.population.dimensions() { sampling.warmup / 5 } else { 0 };
-    let walkers = control.map(0..sampling.chains, |chain| {
+    let mut walkers = control.map(0..sampling.chains, |chain| {
         // Groups have streams of their own, so that differences between them are independent.
         let rng = stream(sampling.seed, (1 + group * sampling.chains + chain) as u64);
         control
@@ -79,9 +78,30 @@ fn run_chains(
             walkers.iter().flat_map(|x| x.trace.draws.last()).map(Vec::as_slice).collect();
         leaping = survey(study, &sets, &posterior, &draws, !sampling.seed, control)?;
     }
-    control.map(walkers, |walker| {
-        control.as_one_of(tasks, || finish(walker, &leaping, sampling.warmup - 2 * pilot, sampling, control))
-    })
+    let (warmup, acceptance) = (sampling.warmup - 2 * pilot, sampling.acceptance);
+    let stage = Stage { tuning: warmup, after: sampling.draws, depth: 10, acceptance };
+    let each = |walkers: &mut [Walker], work: &(dyn Fn(&mut Walker) -> Result<()> + Sync)| {
+        control.map(walkers, |walker| control.as_one_of(tasks, || work(walker)))
+    };
+    if leaping.is_empty() {
+        each(&mut walkers, &|walker| walker.run(&stage, control))?;
+    } else {
+        for walker in &mut walkers {
+            walker.posterior.adopt(&leaping, &mut walker.position, &mut walker.rng)?;
+        }
+        let settling = warmup / 6;
+        each(&mut walkers, &|walker| {
+            walker.run(&Stage { tuning: warmup - settling, after: 0, ..stage }, control)
+        })?;
+        share_tuning(&mut walkers);
+        // The population moves slowly when most of its members change modes.
+        let is_rough = posterior.normal.iter().any(|factor| 2 * leaping.len() > factor.firsts.len());
+        each(&mut walkers, &|walker| {
+            walker.run_leaping(settling + sampling.draws, if is_rough { 3 } else { 1 }, control)
+        })?;
+    }
+    walkers.iter_mut().for_each(|walker| walker.trace.keep_last(sampling.draws));
+    Ok(walkers.into_iter().map(|walker| walker.trace).collect())
 }
 
 /// The population's positions at the distinct modes that matter, the highest first. Random starts
@@ -125,26 +145,6 @@ fn begin<'a>(
         walker.position = walker.posterior.position(&walker.trace.draws[pilot / 2 - 1]);
     }
     Ok(walker)
-}
-
-fn finish<'a>(
-    mut walker: Walker<'a>,
-    leaping: &[(Level<'a>, Vec<f64>)],
-    warmup: usize,
-    sampling: &Sampling,
-    control: &Control,
-) -> Result<Trace> {
-    let stage = Stage { tuning: warmup, after: sampling.draws, depth: 10, acceptance: sampling.acceptance };
-    if leaping.is_empty() {
-        walker.run(&stage, control)?;
-    } else {
-        let settling = warmup / 6;
-        walker.posterior.adopt(leaping, &mut walker.position, &mut walker.rng)?;
-        walker.run(&Stage { tuning: warmup - settling, after: 0, ..stage }, control)?;
-        walker.run_leaping(settling + sampling.draws, control)?;
-    }
-    walker.trace.keep_last(sampling.draws);
-    Ok(walker.trace)
 }
 
 /// A possible point around `centre`, so that chains which agree have had to find each other.

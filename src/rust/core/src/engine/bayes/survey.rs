@@ -4,7 +4,7 @@ use nalgebra::DMatrix;
 use rand::RngExt;
 
 use super::guide::measure;
-use super::leap::{Bell, Level, Mode, Point, normalise, point};
+use super::leap::{Bell, Level, Mode, Point, Proposals, normalise, point};
 use super::likelihood::Likelihood;
 use super::posterior::Posterior;
 use crate::engine::Study;
@@ -19,9 +19,11 @@ const STARTS: usize = 32;
 const APART: f64 = 4.0;
 /// A mode this far below the highest in log density is left out.
 const NEGLIGIBLE: f64 = 15.0;
-/// Proposals that measure a mode's mass, and those of them at which its guide is fitted.
-const PROPOSALS: usize = 400;
+/// Rounds of importance sampling, the proposals in each, and those at which a guide is fitted.
+const ROUNDS: usize = 10;
+const PROPOSALS: usize = 800;
 const POINTS: usize = 24;
+const MOST_MODES: usize = 8;
 
 /// `draws` has each chain's last. Every level comes with effects from which a chain can leap.
 pub fn survey<'a>(
@@ -48,15 +50,23 @@ pub fn survey<'a>(
                 population,
                 precision: &effects.covariance.precision,
                 rng: stream(seed, first as u64),
+                highest: Vec::new(),
+                is_split: false,
             };
-            Ok(site.explore(draws)?.map(|start| (site.level, start)))
+            site.find_modes(draws).map(|()| site)
         };
         let levels = effects.firsts.len();
-        let mut surveyed = control.map(0..levels.min(SCREENED), search)?;
-        if surveyed.iter().any(Option::is_some) {
-            surveyed.extend(control.map(SCREENED..levels, search)?);
+        let mut sites = control.map(0..levels.min(SCREENED), search)?;
+        if sites.iter().any(|site| site.is_split) {
+            sites.extend(control.map(SCREENED..levels, search)?);
         }
-        found.extend(surveyed.into_iter().flatten());
+        // Where many levels have several modes, the others have ridges and plateaus.
+        let is_rough = 4 * sites.iter().filter(|site| site.is_split).count() > levels;
+        sites.retain(|site| (site.is_split || is_rough) && !site.level.modes.is_empty());
+        found.extend(control.map(sites, |mut site| {
+            (0..ROUNDS).try_for_each(|round| site.refine(round + 2 < ROUNDS))?;
+            Ok((site.level, site.highest))
+        })?);
     }
     Ok(found)
 }
@@ -68,11 +78,13 @@ struct Site<'a, 's> {
     population: &'s [f64],
     precision: &'s DMatrix<f64>,
     rng: Stream,
+    highest: Vec<f64>,
+    /// Whether it has several modes, or a chain is stuck at a negligible one.
+    is_split: bool,
 }
 
 impl Site<'_, '_> {
-    /// Sets the level's modes, and gives the highest, unless it is the only one and has every chain.
-    fn explore(&mut self, draws: &[&[f64]]) -> Result<Option<Vec<f64>>> {
+    fn find_modes(&mut self, draws: &[&[f64]]) -> Result<()> {
         let own = self.level.effects.clone();
         let origin = point(&vec![0.0; own.len()], self.population);
         let wide = Bell::new(&DMatrix::zeros(own.len(), origin.len()), &(self.precision / 2.0));
@@ -91,12 +103,9 @@ impl Site<'_, '_> {
                 self.level.modes.push(mode);
             }
         }
-        let stranded = lowest_chain.is_finite() && lowest_chain < least;
-        if self.level.modes.len() < 2 && !stranded {
-            return Ok(None);
-        }
-        (0..3).try_for_each(|_| self.refine(&origin))?;
-        Ok((!self.level.modes.is_empty()).then(|| ends.swap_remove(0).1))
+        self.is_split = self.level.modes.len() > 1 || lowest_chain < least;
+        self.highest = ends.swap_remove(0).1;
+        Ok(())
     }
 
     fn climb(&mut self, start: Vec<f64>) -> Result<(f64, Vec<f64>)> {
@@ -116,44 +125,62 @@ impl Site<'_, '_> {
             draw
         };
         let draws: Vec<_> = points.iter().map(draw).collect();
-        let guide = measure(&mut posterior, &[own.start], own.len(), &draws)?.remove(0);
+        let mut guide = measure(&mut posterior, &[own.start], own.len(), &draws)?.remove(0);
+        // On a curved ridge the mean gradient points off it, so the points themselves set the centre.
+        let centre = points.iter().copied().sum::<Point>() / points.len() as f64;
+        let miss = &guide * &centre + self.precision * centre.rows(0, own.len());
+        guide.column_mut(centre.len() - 1).axpy(1.0, &miss, 1.0);
         Ok(Mode { home: Bell::new(&guide, self.precision), guide, weight: 1.0 })
     }
 
-    /// Fits each guide to its mode's whole mass, by importance sampling. A peak's own shape is a
-    /// poor guide to a plateau.
-    fn refine(&mut self, origin: &Point) -> Result<()> {
-        let (size, mut refined, mut log_masses) = (self.level.effects.len(), Vec::new(), Vec::new());
-        for (label, Mode { home, .. }) in self.level.modes.clone().iter().enumerate() {
-            let points: Vec<Point> = (0..PROPOSALS).map(|_| home.propose(origin, &mut self.rng)).collect();
-            let log_weight = |point: &Point| {
-                let (effects, values) = (&point.as_slice()[..size], &mut self.posterior.values);
-                let log_density = self.level.conditional(effects, self.precision, values)?.0;
-                Ok(log_density + self.level.memberships(point).1[label].ln() - home.log_proposal(point))
-            };
-            let (log_mass, shares) =
-                normalise(points.iter().map(log_weight).collect::<Result<Vec<_>>>()?.into_iter());
-            if log_mass.is_finite() {
-                let picked = resample(&shares, &mut self.rng).map(|index| &points[index]).collect::<Vec<_>>();
-                refined.push(self.mode_at(&picked)?);
-                log_masses.push(log_mass);
+    /// Fits each guide to its whole mass by importance sampling, since a peak's own shape is a poor
+    /// guide to a plateau. A point that the proposals neglect becomes a mode (Raftery & Bao, 2010).
+    fn refine(&mut self, may_grow: bool) -> Result<()> {
+        let (size, proposals) = (self.highest.len(), Proposals::new(&self.level.modes, self.precision));
+        let origin = point(&self.highest, self.population);
+        let points: Vec<Point> = (0..PROPOSALS).map(|_| proposals.draw(&origin, &mut self.rng)).collect();
+        let mut log_weights = Vec::new();
+        for point in &points {
+            let own = self.level.conditional(
+                &point.as_slice()[..size],
+                self.precision,
+                &mut self.posterior.values,
+            )?;
+            log_weights.push(own.0 - proposals.log_density(point));
+        }
+        let (log_mass, weights) = normalise(log_weights.into_iter());
+        if !log_mass.is_finite() {
+            return Ok(());
+        }
+        let memberships: Vec<_> = points.iter().map(|point| self.level.memberships(point).1).collect();
+        let mut modes = Vec::new();
+        for label in 0..self.level.modes.len() {
+            let shares: Vec<f64> =
+                weights.iter().zip(&memberships).map(|(weight, of)| weight * of[label]).collect();
+            let mass: f64 = shares.iter().sum();
+            // A mode that is rare under this draw's population may be common under another's.
+            if mass > 1e-6 {
+                let picked: Vec<_> =
+                    resample(&shares, mass, &mut self.rng).map(|index| &points[index]).collect();
+                modes.push(Mode { weight: mass.powf(0.3), ..self.mode_at(&picked)? });
             }
         }
-        // A mode that is rare under this draw's population may be common under another's.
-        let shares = normalise(log_masses.into_iter()).1;
-        let weighted =
-            |(mode, share): (Mode, f64)| (share > 1e-6).then(|| Mode { weight: share.powf(0.3), ..mode });
-        self.level.modes = refined.into_iter().zip(shares).filter_map(weighted).collect();
+        let (weight, neglected) =
+            weights.iter().zip(&points).max_by(|a, b| a.0.total_cmp(b.0)).expect("points");
+        if may_grow && modes.len() < MOST_MODES && *weight > 0.03 {
+            modes.push(self.mode_at(&[neglected])?);
+        }
+        self.level.modes = modes;
         Ok(())
     }
 }
 
 /// Systematic resampling.
-fn resample(shares: &[f64], rng: &mut Stream) -> impl Iterator<Item = usize> {
+fn resample(shares: &[f64], total: f64, rng: &mut Stream) -> impl Iterator<Item = usize> {
     let mut reached: f64 = rng.random();
     shares.iter().enumerate().flat_map(move |(index, share)| {
         let before = reached as usize;
-        reached += share * POINTS as f64;
+        reached += share / total * POINTS as f64;
         std::iter::repeat_n(index, reached as usize - before)
     })
 }

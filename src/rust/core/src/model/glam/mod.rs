@@ -82,6 +82,11 @@ impl Model for Glam {
         draw(self.t0, 0.05 * scales.shortest_time, 0.8 * scales.shortest_time);
     }
 
+    /// An item's best rival changes where two others' evidence crosses.
+    fn has_kinks(&self, options: usize) -> bool {
+        options > 2
+    }
+
     fn simulator(&self) -> Box<dyn Simulator + '_> {
         self.evaluator()
     }

@@ -1,8 +1,7 @@
 //! Reads a model in MPTinR's easy format, in EQN, or as a context-free string.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::compile;
 use super::expression::{DEEPEST, Expression, SyntaxError, is_name};
