@@ -14,7 +14,9 @@ sampling_notes <- function(fit) {
   search <- fit$search
   problems <- sampling_problems(statistics, search$chains)
   where <- function(problem) {
-    if (!is.null(fit$groups)) paste0(" (", enumerate(describe_keys(vctrs::vec_slice(fit$groups, problems[[problem]]))), ")")
+    if (!is.null(fit$groups)) {
+      paste0(" (", enumerate(describe_keys(vctrs::vec_slice(fit$groups, problems[[problem]]))), ")")
+    }
   }
   worst <- function(x) {
     x <- x[, fit$variables$free, drop = FALSE]
@@ -27,7 +29,11 @@ sampling_notes <- function(fit) {
           count_of(sum(statistics$divergences), "transition"), " of ", big_number(length(fit$divergent)), " diverged",
           where("divergences"), ", so the estimates may be biased."
         ),
-        if (search$acceptance < 0.99) "Raise `acceptance` to 0.99, or narrow the priors." else "Narrow the priors, or simplify the model."
+        if (search$acceptance < 0.99) {
+          "Raise `acceptance` to 0.99, or narrow the priors."
+        } else {
+          "Narrow the priors, or simplify the model."
+        }
       )
     },
     rhat = function() {
@@ -68,7 +74,8 @@ describe_sampling <- function(fit) {
     paste0(
       count_of(fit$search$chains, "chain"), " of ", count_of(fit$search$draws, "draw"), ". Largest R-hat ",
       sprintf("%.3f", max(statistics$rhat)), ", least effective size ",
-      big_number(round(min(statistics$ess_bulk, statistics$ess_tail))), ", ", count_of(sum(statistics$divergences), "divergence"), "."
+      big_number(round(min(statistics$ess_bulk, statistics$ess_tail))), ", ",
+      count_of(sum(statistics$divergences), "divergence"), "."
     ),
     vapply(sampling_notes(fit), paste, "", collapse = " ")
   )

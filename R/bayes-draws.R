@@ -14,11 +14,17 @@
 as_draws.cogchoice_bayes <- function(x, ...) { # nolint: object_name.
   check_no_dots(...)
   cells <- variable_cells(x, x$variables$free)
-  names <- x$variables$name[cells$variable]
-  if (!is.null(x$groups)) {
-    names <- paste0(ifelse(endsWith(names, "]"), sub("]$", ",", names), paste0(names, "[")), rownames(x$estimates)[cells$group], "]")
+  shape <- c(dim(x$draws)[1:2], nrow(cells))
+  posterior::as_draws_array(array(draw_columns(x, cells), shape, list(NULL, NULL, cell_names(x, cells))))
+}
+
+cell_names <- function(fit, cells) {
+  names <- fit$variables$name[cells$variable]
+  if (is.null(fit$groups)) {
+    return(names)
   }
-  posterior::as_draws_array(array(draw_columns(x, cells), c(dim(x$draws)[1:2], nrow(cells)), list(NULL, NULL, names)))
+  opened <- ifelse(endsWith(names, "]"), sub("]$", ",", names), paste0(names, "["))
+  paste0(opened, rownames(fit$estimates)[cells$group], "]")
 }
 
 # The `wanted` variables of each group that has them.
@@ -65,7 +71,9 @@ posterior_coefficients <- function(prepared, draws) {
   posterior <- prepared$posterior
   type <- posterior$fit$variables$type
   if (is.null(posterior$new_seed)) {
-    return(draw_array(posterior$fit, type == "population" | (type == "effect" & !is.null(prepared$effects)), posterior$groups, draws))
+    return(draw_array(
+      posterior$fit, type == "population" | (type == "effect" & !is.null(prepared$effects)), posterior$groups, draws
+    ))
   }
   values <- draw_array(posterior$fit, type != "effect", posterior$groups, draws)
   with_new_effects(prepared, values, length(draws), bitwXor(posterior$new_seed, 2L * as.integer(draws[1])))
@@ -99,14 +107,18 @@ fitted_probabilities <- function(prepared, draws = NULL) {
   rows <- length(prepared$sets$of_row)
   # A tree's probabilities are arithmetic, and those of other models are integrals.
   draws <- spaced_draws(fit, draws %||% max(200, (if (is.null(fit$model$operations)) 2e5 else 1e7) %/% rows))
-  sums <- lapply(chunks_of(draws, rows), function(x) length(x) * row_probabilities(prepared, posterior_coefficients(prepared, x)))
+  sums <- lapply(chunks_of(draws, rows), function(x) {
+    length(x) * row_probabilities(prepared, posterior_coefficients(prepared, x))
+  })
   Reduce(`+`, sums) / length(draws)
 }
 
 # A row for each column of `draws`.
 summarise_columns <- function(draws, level = NULL) {
   estimate <- colMeans(draws)
-  summary <- list(estimate = estimate, std.error = sqrt(colSums((draws - rep(estimate, each = nrow(draws)))^2) / (nrow(draws) - 1)))
+  summary <- list(
+    estimate = estimate, std.error = sqrt(colSums((draws - rep(estimate, each = nrow(draws)))^2) / (nrow(draws) - 1))
+  )
   if (is.null(level)) {
     return(summary)
   }

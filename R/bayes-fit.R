@@ -28,7 +28,8 @@
 #'   average over the posterior, and [simulate()][simulate.cogchoice_fit()] draws from it.
 #' * [group_estimates()] gives each person's parameters, and [compare_conditions()] contrasts.
 #' * [check_predictions()] makes posterior predictive checks.
-#' * [loo()][loo.cogchoice_bayes()], [compare_fits()] and [bayes_factor()] compare models.
+#' * [loo()][loo.cogchoice_bayes()], [Bayes factors][bridge_sampler.cogchoice_bayes()] and
+#'   [compare_fits()] compare models.
 #' * [posterior::as_draws_df()] and its relatives give the draws: see [as_draws.cogchoice_bayes()].
 #'
 #' @references Vehtari, A., Gelman, A., Simpson, D., Carpenter, B., & Buerkner, P.-C. (2021).
@@ -75,11 +76,19 @@ check_bayes <- function(x, name = "fit") {
   x
 }
 
+check_posterior <- function(x, name = "fit") {
+  if (!is_bayes(check_fit(x, name)) || x$kind == "prior") {
+    what <- if (is_bayes(x)) "the priors alone" else "point estimates"
+    abort("method", "This needs a posterior, not ", what, ".", hint = "Fit with `method = \"bayes\"`.")
+  }
+  x
+}
+
 check_not_bayes <- function(fit, what) {
   if (is_bayes(fit)) {
     abort(
       "method", what, " needs a fit by maximum likelihood, not a posterior.",
-      hint = "Use `loo()`, `compare_fits(criterion = \"LOO\")`, `bayes_factor()` or `check_predictions()`."
+      hint = "Use `loo()`, `compare_fits(criterion = \"LOO\")` or `check_predictions()`."
     )
   }
   fit
@@ -102,7 +111,7 @@ fit_posterior <- function(prepared, data, search, settings) {
   check_several_levels(prepared)
   shape <- c(search$draws, search$chains, nrow(variables), length(prepared$sets$group_starts) - 1)
   check_limit(prod(shape), limits$values, "stored values (draws x chains x quantities x groups)")
-  priors <- c(core_priors(prepared, search$priors), alone = is.null(prepared$response))
+  priors <- posterior_priors(prepared, search$priors)
   result <- call_core(
     rust_sample, core_study(prepared), priors, search,
     label = "Sampling", explain = function(failure) abort_no_start(prepared$sets$groups, failure$group)
@@ -111,6 +120,10 @@ fit_posterior <- function(prepared, data, search, settings) {
   fitted <- new_bayes_fit(prepared, data, search, variables, priors$table, result)
   report_sampling(fitted)
   fitted
+}
+
+posterior_priors <- function(prepared, priors) {
+  c(core_priors(prepared, priors), alone = is.null(prepared$response))
 }
 
 variable_table <- function(prepared) {
@@ -144,7 +157,10 @@ abort_no_start <- function(groups, group) {
 new_bayes_fit <- function(prepared, data, search, variables, priors, result) {
   groups <- prepared$sets$groups
   by_group <- function(x) {
-    matrix(replace(x, is.nan(x), NA), ncol = nrow(variables), byrow = TRUE, dimnames = list(group_labels(groups), variables$name))
+    matrix(
+      replace(x, is.nan(x), NA), ncol = nrow(variables), byrow = TRUE,
+      dimnames = list(group_labels(groups), variables$name)
+    )
   }
   diagnostics <- lapply(result[c("rhat", "ess_bulk", "ess_tail")], by_group)
   means <- by_group(colMeans(result$draws, dims = 2))

@@ -97,7 +97,10 @@ print.cogchoice_bayes_summary <- function(x, digits = 3, ...) {
   print_posterior(x$fit, x$coefficients, x$level, check_whole(digits, "digits", upper = 17))
   if (!is.null(x$fit$groups)) {
     writeLines("")
-    print(as.data.frame(x$statistics[setdiff(names(x$statistics), c("logLik", "AIC", "BIC"))]), digits = digits, row.names = FALSE)
+    print(
+      as.data.frame(x$statistics[setdiff(names(x$statistics), c("logLik", "AIC", "BIC"))]),
+      digits = digits, row.names = FALSE
+    )
   }
   writeLines("")
   print_table(x$priors[c("term", "prior")])
@@ -106,15 +109,21 @@ print.cogchoice_bayes_summary <- function(x, digits = 3, ...) {
 
 print_posterior <- function(fit, table, level, digits) {
   heading <- if (fit$kind == "prior") paste("The priors alone, for", fit$sets) else describe_fitting(fit)
-  writeLines(c(fit$model$description, if (fit$kind != "prior") describe_columns(fit$model), heading, describe_factors(fit), ""))
+  writeLines(c(
+    fit$model$description, if (fit$kind != "prior") describe_columns(fit$model), heading, describe_factors(fit), ""
+  ))
   terms <- unique(table$term)
   if (is.null(fit$groups)) {
     numbers <- lapply(table[c("estimate", "std.error", "conf.low", "conf.high")], significant, digits)
     names(numbers) <- c("mean", "SD", paste(50 + c(-50, 50) * level, "%"))
-    numbers <- c(numbers, list(`R-hat` = sprintf("%.3f", table$rhat), ESS = as_label(round(pmin(table$ess_bulk, table$ess_tail)))))
+    numbers <- c(
+      numbers, list(`R-hat` = sprintf("%.3f", table$rhat), ESS = as_label(round(pmin(table$ess_bulk, table$ess_tail))))
+    )
   } else {
     means <- split(table$estimate, factor(table$term, terms))
-    numbers <- lapply(estimate_quartiles(do.call(cbind, lapply(means, `length<-`, nrow(fit$groups)))), significant, digits)
+    numbers <- lapply(
+      estimate_quartiles(do.call(cbind, lapply(means, `length<-`, nrow(fit$groups)))), significant, digits
+    )
   }
   print_table(c(list(term = terms), numbers), right = names(numbers))
   writeLines(c(describe_constraints(fit), "", describe_sampling(fit)))

@@ -3,6 +3,8 @@
 call_core <- function(entry, ..., label, brief = FALSE, explain = NULL) {
   frame <- environment()
   bar <- caught <- NULL
+  # A bar that is made in a callback cannot attach its own end to this frame.
+  on.exit(if (!is.null(bar %||% caught)) cli::cli_progress_done(.envir = frame))
   progress <- function(done, total) {
     # A condition that left this function would be printed, and would escape the user's handlers.
     keep <- function(condition) caught <<- condition
@@ -23,6 +25,17 @@ show_progress <- function(bar, label, done, total, frame) {
   bar <- bar %||% cli::cli_progress_bar(label, total = total, auto_terminate = FALSE, .envir = frame)
   cli::cli_progress_update(set = done, total = total, id = bar, .envir = frame)
   bar
+}
+
+# A function that adds its argument to a bar, which lasts as long as the caller.
+new_progress <- function(label, total, frame = parent.frame()) {
+  force(frame)
+  bar <- NULL
+  done <- 0
+  function(steps) {
+    bar <<- show_progress(bar, label, done, total, frame)
+    done <<- done + steps
+  }
 }
 
 raise_failure <- function(failure, caught, explain) {
@@ -53,6 +66,10 @@ choose_seed <- function(seed) {
     return(sample.int(.Machine$integer.max, 1))
   }
   check_whole(seed, "seed", lower = -.Machine$integer.max)
+}
+
+spawn_seeds <- function(count, seed) {
+  as.integer(rust_uniforms(count, seed) * .Machine$integer.max)
 }
 
 check_computed <- function(x, what) {

@@ -78,7 +78,7 @@ spare_cells <- function(names, table) {
 
 # One row of coefficients from `params`, which must cover the free ones and may replace fixed ones.
 resolve_params <- function(params, prepared) {
-  check_no_effects(prepared$model, "This")
+  check_no_effects(prepared$model, "A likelihood at given `params`")
   table <- prepared$coefficients
   values <- match_values(params, prepared, "params")
   values[is.na(values)] <- table$value[is.na(values)]

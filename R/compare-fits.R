@@ -1,20 +1,28 @@
-#' Compare fits by AIC, BIC or FIA
+#' Compare fits
 #'
 #' Ranks fits of any models to the same data. All criteria build on minus the log-likelihood, and
-#' are summed over groups; BIC then uses the total number of choices.
+#' are summed over groups; BIC then uses the total number of choices. Bayesian fits are ranked by
+#' [LOO or WAIC][loo.cogchoice_bayes()] on the scale of AIC, or by
+#' [Bayes factors][bridge_sampler.cogchoice_bayes()].
 #'
 #' In small samples, FIA can penalise a model less than one that is nested in it. The lower-bound
 #' sample size N' is the largest N at which the penalties of two of the models cross. There is a
 #' warning if a group has fewer choices than that.
 #'
-#' @param ... Two or more fits by maximum likelihood, named or not, or one list of them.
-#' @param criterion String: `"AIC"`, `"BIC"` or `"FIA"`.
+#' @param ... Two or more fits, named or not, or one list of them.
+#' @param criterion String: `"AIC"` (the default), `"BIC"` or `"FIA"` for maximum likelihood, and
+#'   `"LOO"` (the default), `"WAIC"` or `"BF"` for Bayesian fits.
 #' @param each Logical: compare within each group, instead of summing over groups?
 #' @inheritParams lba
 #' @return A data frame with a row for each fit, in the order given: `model`, the criterion, `delta`
 #'   (less the lowest), `weight` and `npar`. FIA adds its `std.error` and `n_min`, which is N'. Fits
 #'   with the same groups add `wins`, the number of groups that each fits best. With `each`, the
 #'   groups' columns come first, and the rows repeat for each group.
+#'
+#'   For LOO and WAIC, `npar` is the effective number, and `std.error` is that of `delta`: `NA` if the
+#'   fits have their counts in different orders. `BF` is each fit's Bayes factor against the best,
+#'   `delta` is minus its log, `weight` is the posterior probability at equal prior odds, and
+#'   `std.error` is the Monte Carlo error of `log_marginal`.
 #' @references Heck, D. W., Moshagen, M., & Erdfelder, E. (2014). *Journal of Mathematical
 #'   Psychology, 60*, 29-34.
 #' @seealso [fia()], [anova()][anova.cogchoice_fit()]
@@ -24,15 +32,21 @@
 #' two <- update(one, inertia ~ knowledge)
 #' compare_fits(one, two, criterion = "FIA", seed = 1)
 #' @export
-compare_fits <- function(..., criterion = "AIC", each = FALSE, seed = NULL) {
+compare_fits <- function(..., criterion = NULL, each = FALSE, seed = NULL) {
   fits <- collect_fits(list(...), as.list(substitute(list(...)))[-1], "compare_fits")
-  check_one_of(criterion, "criterion", c("AIC", "BIC", "FIA"))
-  lapply(fits, check_has_likelihood)
+  criterion <- criterion %||% if (is_bayes(fits[[1]])) "LOO" else "AIC"
+  check_one_of(criterion, "criterion", c("AIC", "BIC", "FIA", "LOO", "WAIC", "BF"))
+  bayesian <- criterion %in% c("LOO", "WAIC", "BF")
+  lapply(fits, if (bayesian) check_posterior else check_has_likelihood)
   same_groups <- length(unique(lapply(fits, function(fit) list(fit$groups, fit$statistics$nobs)))) == 1
   check_same_data(fits, any_order = TRUE, by_group = same_groups)
   if (check_flag(each, "each") && !same_groups) {
     abort("argument", "`each = TRUE` needs fits with the same groups.")
   }
+  (if (bayesian) compare_posteriors else compare_maxima)(fits, criterion, each, same_groups, seed)
+}
+
+compare_maxima <- function(fits, criterion, each, same_groups, seed) {
   seed <- if (criterion == "FIA") choose_seed(seed)
   scores <- lapply(fits, function(fit) c(fit$statistics, if (criterion == "FIA") fia(fit, seed = seed)))
   lower_bounds <- if (criterion == "FIA") lower_bound_sizes(scores, same_groups)
@@ -52,8 +66,13 @@ compare_fits <- function(..., criterion = "AIC", each = FALSE, seed = NULL) {
   table <- rank_models(
     names(fits), criterion, function(name) unname(total(name)), 1, if (criterion == "FIA") max(lower_bounds)
   )
-  if (same_groups && !is.null(fits[[1]]$groups)) {
-    table$wins <- tabulate(max.col(-do.call(cbind, lapply(scores, `[[`, criterion)), "first"), length(fits))
+  with_wins(table, fits, if (same_groups) lapply(scores, `[[`, criterion))
+}
+
+# `values` has each fit's criterion for each group, if they share those.
+with_wins <- function(table, fits, values) {
+  if (!is.null(values) && !is.null(fits[[1]]$groups)) {
+    table$wins <- tabulate(max.col(-do.call(cbind, values), "first"), length(fits))
   }
   table
 }
@@ -70,17 +89,21 @@ collect_fits <- function(fits, expressions, caller) {
   if (length(fits) < 2 || !all(is_fit)) {
     abort("argument", "`", caller, "()` takes two or more fits.")
   }
+  name_fits(fits, expressions)
+}
+
+name_fits <- function(fits, expressions) {
   name <- function(expression, given, position) {
     if (nzchar(given)) given else if (is.symbol(expression)) as.character(expression) else paste("fit", position)
   }
-  stats::setNames(fits, make.unique(unlist(Map(name, expressions, rlang::names2(expressions), seq_along(fits)))))
+  stats::setNames(fits, make.unique(as.character(Map(name, expressions, rlang::names2(expressions), seq_along(fits)))))
 }
 
-rank_models <- function(names, criterion, column, group, lower_bound) {
+rank_models <- function(names, criterion, column, group, lower_bound = NULL) {
   value <- column(criterion)
   group <- rep_len(group, length(value))
   delta <- value - stats::ave(value, group, FUN = min)
-  support <- exp(if (criterion == "FIA") -delta else -delta / 2)
+  support <- exp(if (criterion %in% c("FIA", "BF")) -delta else -delta / 2)
   table <- data.frame(
     model = names, value, delta, weight = support / stats::ave(support, group, FUN = sum), npar = column("npar")
   )

@@ -6,7 +6,9 @@ encode_effects <- function(prepared, encoding) {
   if (length(effects) == 0) {
     return(NULL)
   }
-  terms <- lapply(seq_along(effects), function(index) encode_slopes(effects[[index]], prepared, encoding$slopes[[index]]))
+  terms <- lapply(seq_along(effects), function(index) {
+    encode_slopes(effects[[index]], prepared, encoding$slopes[[index]])
+  })
   is_beta <- effect_field(effects, "distribution") == "beta"
   key <- paste(effect_field(effects, "factor"), ifelse(is_beta, seq_along(effects), 0))
   factors <- unname(split(terms, factor(key, unique(key[order(is_beta)]))))
@@ -95,7 +97,10 @@ correlated_pairs <- function(factor) {
 spread_table <- function(factor) {
   pairs <- correlated_pairs(factor)
   type <- c(if (factor$is_beta) c("shape1", "shape2"), rep(c("sd", "cor"), c(length(factor$columns), nrow(pairs))))
-  of <- c(rep(factor$columns, 1 + 2 * factor$is_beta), paste(factor$columns[pairs[, 1]], factor$columns[pairs[, 2]], sep = ","))
+  of <- c(
+    rep(factor$columns, 1 + 2 * factor$is_beta),
+    paste(factor$columns[pairs[, 1]], factor$columns[pairs[, 2]], sep = ",")
+  )
   vctrs::new_data_frame(list(name = paste0(type, "(", of, "|", factor$name, ")"), type = sub("[12]", "", type)))
 }
 
@@ -140,7 +145,9 @@ varying_cells <- function(prepared, parameter, read) {
   cell <- vctrs::vec_group_id(vctrs::new_data_frame(stats::setNames(keys, seq_along(keys))))
   rows <- source[vctrs::vec_unique_loc(cell)]
   coefficients <- function(factor, term) {
-    outer(factor$first + (factor$level[rows] - 1L) * length(factor$columns), match(term$columns, factor$columns) - 1L, `+`)
+    outer(
+      factor$first + (factor$level[rows] - 1L) * length(factor$columns), match(term$columns, factor$columns) - 1L, `+`
+    )
   }
   effects <- do.call(cbind, lapply(pairs, function(x) coefficients(x[[1]], x[[2]])))
   weights <- do.call(cbind, lapply(pairs, function(x) x[[2]]$weights[x[[2]]$cell[rows], , drop = FALSE]))

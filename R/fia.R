@@ -49,6 +49,7 @@ fia.cogchoice_fit <- function(object, ..., std_error = 0.003, seed = NULL) {
 #' @export
 fia.cogchoice_model <- function(object, data = NULL, size = NULL, ..., std_error = 0.003, seed = NULL) {
   check_no_dots(...)
+  check_no_effects(object, "FIA")
   data <- as_model_data(object, data)
   prepared <- prepare(object, data, observed = FALSE)
   data.frame(FIA = NA_real_, fia_penalty(prepared, design_totals(prepared, data, size), std_error, seed))

@@ -54,14 +54,14 @@ with_own_names <- function(parm, aliases) {
   if (is.character(parm)) names(resolve_aliases(rlang::rep_named(parm, TRUE), aliases)) else parm
 }
 
-select_terms <- function(parm, names) {
+select_terms <- function(parm, names, argument = "parm") {
   if (is.numeric(parm) && all(parm %in% seq_along(names))) {
     return(names[parm])
   }
   if (!is.character(parm) || !all(parm %in% names)) {
     abort(
-      "parameter", "`parm` must name or number free coefficients, unlike ", describe_value(setdiff(parm, names)[1]),
-      ".",
+      "parameter", code(argument), " must name or number free coefficients, unlike ",
+      describe_value(setdiff(parm, names)[1]), ".",
       hint = paste0("They are ", enumerate(code(names), 20), ".")
     )
   }

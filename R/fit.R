@@ -99,7 +99,11 @@ fit_model <- function(model, data, method, by, settings, seed, grouping = by) {
   prepared <- prepare(freeze_model(model, names(data)), data, check_names(grouping, "by"))
   check_fittable(prepared, method)
   warn_if_suspicious(prepared)
-  if (method == "bayes") fit_posterior(prepared, data, search, settings) else fit_point(prepared, data, search, settings)
+  if (method == "bayes") {
+    fit_posterior(prepared, data, search, settings)
+  } else {
+    fit_point(prepared, data, search, settings)
+  }
 }
 
 method_titles <- c(ml = "Maximum likelihood", ls = "Least squares", bayes = "A posterior")

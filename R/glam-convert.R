@@ -96,6 +96,7 @@ gaze_design <- function(people = 1, trials = 100, items = 3, seed = NULL) {
   dwell <- matrix(-log(uniforms[, 2] * uniforms[, 3]), items)
   data.frame(
     subject = rep(seq_len(people), each = trials * items), trial = rep(seq_len(sets), each = items),
-    option = seq_len(items), value = ceiling(10 * uniforms[, 1]), gaze = as.vector(dwell) / rep(colSums(dwell), each = items)
+    option = seq_len(items), value = ceiling(10 * uniforms[, 1]),
+    gaze = as.vector(dwell) / rep(colSums(dwell), each = items)
   )
 }

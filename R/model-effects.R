@@ -90,7 +90,8 @@ check_no_effects <- function(model, what) {
   if (length(model$effects) > 0) {
     term <- model$effects[[1]]
     abort(
-      "method", what, " cannot handle the group effect ", code(deparse1(term$written)), " of ", code(term$parameter), ".",
+      "method", what, " cannot handle the group effect ", code(deparse1(term$written)),
+      " of ", code(term$parameter), ".",
       hint = paste0(
         "Fit with `method = \"bayes\"`, or remove it and fit each group with `by = ", quoted(term$variables[1]), "`."
       )

@@ -169,14 +169,19 @@ row_key <- function(data) {
   c(Filter(function(name) !anyNA(data[[name]]) && !anyDuplicated(data[[name]]), keys), "row_name")[1]
 }
 
+with_row_names <- function(data, by) {
+  if (identical(by, "row_name") && is.null(data[["row_name"]])) {
+    data$row_name <- attr(data, "row.names")
+  }
+  data
+}
+
 #' @export
 read_data.cogchoice_mpt <- function(model, data, by, observed, encoding) { # nolint: object_name.
   categories <- model$categories
   columns <- if (observed) count_columns(model, data, by) else optional_count_columns(model, data, by)
   columns <- columns %||% categories$category
-  if (identical(by, "row_name") && is.null(data[["row_name"]])) {
-    data$row_name <- attr(data, "row.names")
-  }
+  data <- with_row_names(data, by)
   rows <- seq_len(nrow(data))
   sets <- tree_sets(model, named_columns(by, data), rows)
   read <- list(

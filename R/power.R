@@ -74,6 +74,7 @@ effect_size <- function(null, alternative = NULL, params, data = NULL, size = NU
     if (!inherits(models[[name]], "cogchoice_model") || !is.null(models[[name]]$rt)) {
       abort_type(name, "a model of choices, without response times", models[[name]])
     }
+    check_no_effects(models[[name]], "A power analysis")
   }
   data <- as_model_data(population, data)
   source <- prepare(population, data, observed = FALSE)

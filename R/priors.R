@@ -96,7 +96,9 @@ core_priors <- function(prepared, priors) {
   listed <- Filter(function(x) !is.null(x$text), all)
   column <- function(field, type) vapply(listed, `[[`, type, field, USE.NAMES = FALSE)
   table <- list(term = column("term", ""), prior = column("text", ""), default = column("is_default", NA))
-  list(coefficients = coefficients, normal = normal, beta = beta, table = tibble::new_tibble(table, nrow = length(listed)))
+  list(
+    coefficients = coefficients, normal = normal, beta = beta, table = tibble::new_tibble(table, nrow = length(listed))
+  )
 }
 
 check_priors_used <- function(priors, keys, model) {
@@ -139,11 +141,15 @@ cut_prior <- function(found, range, link = real_line) {
   if (!isTRUE(mass > 0 && mass < Inf)) {
     abort(
       "parameter", "The prior ", format(found$prior), " of ", code(found$term),
-      if (isTRUE(mass == 0)) " has no mass" else " is improper", " in its range, ", describe_range(range[1], range[2], FALSE), ".",
+      if (isTRUE(mass == 0)) " has no mass" else " is improper", " in its range, ",
+      describe_range(range[1], range[2], FALSE), ".",
       hint = "Change the prior, or the parameter's `bounds`."
     )
   }
-  c(found, prior[c("family", "values", "range")], list(stated_on = stated_on, log_mass = log(mass), text = format(prior)))
+  c(
+    found, prior[c("family", "values", "range")],
+    list(stated_on = stated_on, log_mass = log(mass), text = format(prior))
+  )
 }
 
 coefficient_priors <- function(prepared, name, default, priors, kinds) {
@@ -159,7 +165,9 @@ coefficient_priors <- function(prepared, name, default, priors, kinds) {
     term <- table$name[index]
     at <- match(index, own)
     spec <- if (is.null(columns)) {
-      cut_prior(find_prior(term, unique(c(term, keys)), priors, default), c(table$lower[index], table$upper[index]), link)
+      cut_prior(
+        find_prior(term, unique(c(term, keys)), priors, default), c(table$lower[index], table$upper[index]), link
+      )
     } else if (term %in% names(priors) || !columns$is_level[at]) {
       cut_prior(find_prior(term, c(term, "slopes"), kinds, prior_normal(), columns$unit[at]), real_line)
     } else {
@@ -212,7 +220,9 @@ normal_priors <- function(factor, kinds) {
     if (set$prior$family == "wishart") {
       return(list(family = "uniform", stated_on = real_line, range = c(0, Inf), log_mass = 0))
     }
-    cut_prior(find_prior(term, c(term, paste0("sd(", column, ")"), "sd"), kinds, prior_normal(), units[[column]]), c(0, Inf))
+    cut_prior(
+      find_prior(term, c(term, paste0("sd(", column, ")"), "sd"), kinds, prior_normal(), units[[column]]), c(0, Inf)
+    )
   }
   c(factor_levels(factor), list(priors = Map(sd_prior, factor$columns, sets[factor$set]), sets = sets))
 }
@@ -226,7 +236,11 @@ correlation_prior <- function(members, factor, kinds) {
     abort("parameter", "The Wishart prior of ", code(term), " needs `df` above ", length(members) - 1, ".")
   }
   set <- list(prior = found$prior, values = found$prior$values, first = members[1] - 1L, count = length(members))
-  if (is_wishart || length(members) > 1) c(set, found[c("term", "keys", "is_default")], text = format(found$prior)) else set
+  if (is_wishart || length(members) > 1) {
+    c(set, found[c("term", "keys", "is_default")], text = format(found$prior))
+  } else {
+    set
+  }
 }
 
 beta_priors <- function(factor, prepared, kinds) {

@@ -7,7 +7,7 @@ chunk_rows <- 1e6
 in_chunks <- function(times, prepared, seed, work) {
   size <- max(1, chunk_rows %/% length(prepared$sets$of_row))
   counts <- diff(unique(c(seq(0, times, by = size), times)))
-  seeds <- as.integer(rust_uniforms(length(counts), seed) * .Machine$integer.max)
+  seeds <- spawn_seeds(length(counts), seed)
   do.call(Map, c(list(c), Map(work, as.integer(counts), seeds)))
 }
 

@@ -54,7 +54,9 @@ with_new_effects <- function(prepared, values, count, seed) {
   check_limit(as.double(length(names)) * groups * count, limits$values, "simulated effects")
   sources <- matrix(values, dim(values)[1], dimnames = list(rownames(values), NULL))
   # The responses take the seed itself.
-  uniforms <- matrix(rust_uniforms(length(prepared$effects$names) * groups * count, bitwXor(seed, 1L)), ncol = groups * count)
+  uniforms <- matrix(
+    rust_uniforms(length(prepared$effects$names) * groups * count, bitwXor(seed, 1L)), ncol = groups * count
+  )
   draw <- function(index) {
     source <- sources[, (index - 1) %% ncol(sources) + 1]
     effects <- lapply(prepared$effects$factors, function(factor) {
@@ -63,7 +65,10 @@ with_new_effects <- function(prepared, values, count, seed) {
     })
     c(source[prepared$coefficients$name], unlist(effects))
   }
-  array(vapply(seq_len(groups * count), draw, numeric(length(names))), c(length(names), groups, count), list(names, NULL, NULL))
+  array(
+    vapply(seq_len(groups * count), draw, numeric(length(names))),
+    c(length(names), groups, count), list(names, NULL, NULL)
+  )
 }
 
 draw_factor <- function(factor, spreads, uniforms) {

@@ -36,7 +36,8 @@ simulate.cogchoice_model <- function(object, nsim = 1, seed = NULL, data = NULL,
   seed <- choose_seed(seed)
   values <- with_new_effects(prepared, resolve_hierarchy(params, prepared), check_whole(nsim, "nsim"), seed)
   simulated <- simulate_data(prepared, values, data, nsim, seed, size)
-  structure(simulated, effects = t(values[, 1, ])[, prepared$effects$names, drop = FALSE])
+  effects <- matrix(values[prepared$effects$names, , ], nsim, byrow = TRUE)
+  structure(simulated, effects = `colnames<-`(effects, prepared$effects$names))
 }
 
 #' @rdname simulate.cogchoice_model
@@ -53,8 +54,10 @@ simulate.cogchoice_fit <- function(object, nsim = 1, seed = NULL, data = newdata
 simulate_data <- function(prepared, coefficients, data, nsim, seed, size) {
   nsim <- check_whole(nsim, "nsim")
   seed <- choose_seed(seed)
-  write <- if (is.null(prepared$columns)) simulate_long else simulate_counts
-  structure(write(prepared, coefficients, data, nsim, seed, size), seed = seed)
+  trials <- whole_totals(design_totals(prepared, data, size))
+  drawn <- draw_responses(prepared, coefficients, trials, nsim, seed)
+  report_unfinished(sum(trials) * nsim - sum(drawn$counts), prepared$model)
+  structure(with_responses(prepared, stack_replicates(data, nsim), drawn, all(trials == 1)), seed = seed)
 }
 
 stack_replicates <- function(data, nsim) {
@@ -67,19 +70,36 @@ stack_replicates <- function(data, nsim) {
   data
 }
 
-simulate_counts <- function(prepared, coefficients, data, nsim, seed, size) {
-  trials <- whole_totals(design_totals(prepared, data, size))
-  counts <- draw_responses(prepared, coefficients, trials, nsim, seed)$counts
-  report_unfinished(sum(trials) * nsim - sum(counts), prepared$model)
-  data <- stack_replicates(data, nsim)
-  data[prepared$columns] <- as.data.frame(matrix(as.integer(counts), ncol = length(prepared$columns), byrow = TRUE))
+# `data` with the `counts`, and any `times`, that `drawn` has for each of its long rows.
+with_responses <- function(prepared, data, drawn, single = prepared$response$kind == "trials") {
+  model <- prepared$model
+  if (!is.null(prepared$columns)) {
+    counts <- matrix(as_counts(drawn$counts), ncol = length(prepared$columns), byrow = TRUE)
+    return(replace(data, prepared$columns, as.data.frame(counts)))
+  }
+  if (!is.symbol(model$parts$response)) {
+    abort(
+      "formula", "New choices need a column to go in, but the response is ", code(response_name(model)), ".",
+      hint = "Store the response in a column, and name that in the formula."
+    )
+  }
+  name <- as.character(model$parts$response)
+  data[[name]] <- if (single && !is.numeric(data[[name]])) drawn$counts > 0 else as_counts(drawn$counts)
+  if (!is.null(drawn$times)) {
+    data[[model$rt]] <- drawn$times
+  }
   data
+}
+
+as_counts <- function(x) {
+  if (all(x == trunc(x) & x <= .Machine$integer.max)) as.integer(x) else x
 }
 
 # The trials in each set, for calls that need a design and no responses.
 design_totals <- function(prepared, data, size) {
   if (is.null(prepared$columns)) {
-    return(trials_to_simulate(prepared, data[[response_name(prepared$model)]], response_name(prepared$model), size))
+    name <- paste(as.character(prepared$model$parts$response), collapse = " ")
+    return(trials_to_simulate(prepared, data[[name]], name, size))
   }
   trees <- length(prepared$model$settings$tree_starts) - 1
   if (is.null(size)) {
@@ -108,28 +128,6 @@ whole_totals <- function(totals) {
     abort("data", "Simulation needs a whole number of trials, up to 2 billion, in each tree.")
   }
   round(totals)
-}
-
-simulate_long <- function(prepared, coefficients, data, nsim, seed, size) {
-  model <- prepared$model
-  if (!is.symbol(model$parts$response)) {
-    abort(
-      "formula", "Simulated choices need a column to go in, but the response is ", code(response_name(model)), ".",
-      hint = "Store the response in a column, and name that in the formula."
-    )
-  }
-  name <- as.character(model$parts$response)
-  trials <- trials_to_simulate(prepared, data[[name]], name, size)
-  drawn <- draw_responses(prepared, coefficients, trials, nsim, seed)
-  report_unfinished(sum(trials) * nsim - sum(drawn$counts), model)
-
-  logical <- all(trials == 1) && !is.numeric(data[[name]])
-  data <- stack_replicates(data, nsim)
-  data[[name]] <- if (logical) drawn$counts > 0 else as.integer(drawn$counts)
-  if (!is.null(model$rt)) {
-    data[[model$rt]] <- drawn$times
-  }
-  data
 }
 
 trials_to_simulate <- function(prepared, response, name, size) {

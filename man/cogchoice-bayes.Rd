@@ -38,7 +38,8 @@ R-hat and the bulk and tail sample sizes are those of Vehtari et al. (2021).
 average over the posterior, and \link[=simulate.cogchoice_fit]{simulate()} draws from it.
 \item \code{\link[=group_estimates]{group_estimates()}} gives each person's parameters, and \code{\link[=compare_conditions]{compare_conditions()}} contrasts.
 \item \code{\link[=check_predictions]{check_predictions()}} makes posterior predictive checks.
-\item \link[=loo.cogchoice_bayes]{loo()}, \code{\link[=compare_fits]{compare_fits()}} and \code{\link[=bayes_factor]{bayes_factor()}} compare models.
+\item \link[=loo.cogchoice_bayes]{loo()}, \link[=bridge_sampler.cogchoice_bayes]{Bayes factors} and
+\code{\link[=compare_fits]{compare_fits()}} compare models.
 \item \code{\link[posterior:draws_df]{posterior::as_draws_df()}} and its relatives give the draws: see \code{\link[=as_draws.cogchoice_bayes]{as_draws.cogchoice_bayes()}}.
 }
 }

@@ -2,14 +2,15 @@
 % Please edit documentation in R/compare-fits.R
 \name{compare_fits}
 \alias{compare_fits}
-\title{Compare fits by AIC, BIC or FIA}
+\title{Compare fits}
 \usage{
-compare_fits(..., criterion = "AIC", each = FALSE, seed = NULL)
+compare_fits(..., criterion = NULL, each = FALSE, seed = NULL)
 }
 \arguments{
-\item{...}{Two or more fits by maximum likelihood, named or not, or one list of them.}
+\item{...}{Two or more fits, named or not, or one list of them.}
 
-\item{criterion}{String: \code{"AIC"}, \code{"BIC"} or \code{"FIA"}.}
+\item{criterion}{String: \code{"AIC"} (the default), \code{"BIC"} or \code{"FIA"} for maximum likelihood, and
+\code{"LOO"} (the default), \code{"WAIC"} or \code{"BF"} for Bayesian fits.}
 
 \item{each}{Logical: compare within each group, instead of summing over groups?}
 
@@ -20,10 +21,17 @@ A data frame with a row for each fit, in the order given: \code{model}, the crit
 (less the lowest), \code{weight} and \code{npar}. FIA adds its \code{std.error} and \code{n_min}, which is N'. Fits
 with the same groups add \code{wins}, the number of groups that each fits best. With \code{each}, the
 groups' columns come first, and the rows repeat for each group.
+
+For LOO and WAIC, \code{npar} is the effective number, and \code{std.error} is that of \code{delta}: \code{NA} if the
+fits have their counts in different orders. \code{BF} is each fit's Bayes factor against the best,
+\code{delta} is minus its log, \code{weight} is the posterior probability at equal prior odds, and
+\code{std.error} is the Monte Carlo error of \code{log_marginal}.
 }
 \description{
 Ranks fits of any models to the same data. All criteria build on minus the log-likelihood, and
-are summed over groups; BIC then uses the total number of choices.
+are summed over groups; BIC then uses the total number of choices. Bayesian fits are ranked by
+\link[=loo.cogchoice_bayes]{LOO or WAIC} on the scale of AIC, or by
+\link[=bridge_sampler.cogchoice_bayes]{Bayes factors}.
 }
 \details{
 In small samples, FIA can penalise a model less than one that is nested in it. The lower-bound

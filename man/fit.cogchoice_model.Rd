@@ -67,7 +67,7 @@ coefficient beyond 7, up to 100. The sampler's search for the modes gets 12.}
 \item{chains, warmup, draws}{Whole numbers: the chains (4 by default), and the iterations of each
 that tune the sampler (500) and that are kept (1,000).}
 
-\item{acceptance}{Number between 0 and 1: the acceptance rate that the step size is tuned to, 0.8
+\item{acceptance}{Number between 0 and 1: the acceptance rate that the step size is tuned to, 0.9
 by default. Higher rates take smaller steps.}
 
 \item{seed}{Whole number, or \code{NULL} to draw one from R's generator, which obeys \code{\link[=set.seed]{set.seed()}}.}

@@ -7,11 +7,20 @@ sets <- data.frame(trial = rep(1:200, each = 2), x = rep(1:4, each = 2), option 
 race <- lba_model(chosen ~ option | trial, b ~ x, rt = "rt")
 truth <- c("v[a]" = 2, "v[b]" = 1, A = 1, "b:(Intercept)" = 0.5, "b:x" = 0.1, t0 = 0.2)
 counts <- data.frame(id = c("S1", "S2"), Hit = c(80, 60), Miss = c(20, 40), FA = c(30, 10), CR = c(70, 90))
+gaze <- glam_model(chosen ~ value | trial, rt_range = c(0.4, 6))
+biased <- c(v = 0.7, gamma = 0.2, s = 0.25, tau = 0.8)
+hierarchy <- mpt_2ht(. ~ 1 + (1 | p | id))
 fits <- list(
   lba = fit(race, simulate(race, seed = 1, data = sets, params = truth), seed = 1, starts = 4),
   mlba = fit(mlba_model(n ~ I(p / 10) + I(q / 10) | set), trueblood_inference[19:42, ], method = "ls", seed = 1),
   mpt = fit(mpt_2ht(restrictions = c("Dn = Do", "g < 0.9")), counts, seed = 1),
-  pcm = fit(pcm_model(n ~ position | knowledge + set_size, inertia ~ knowledge), wine_reconstructed, seed = 1)
+  pcm = fit(pcm_model(n ~ position | knowledge + set_size, inertia ~ knowledge), wine_reconstructed, seed = 1),
+  glam = fit(
+    gaze, simulate(gaze, seed = 1, data = gaze_design(2, 60, seed = 1), params = biased), by = "subject", seed = 1
+  ),
+  bayes = fit(
+    hierarchy, counts, method = "bayes", priors = list(g = prior_beta(2, 2)), chains = 2, draws = 200, seed = 1
+  )
 )
 saved <- list(
   fits = fits, predictions = lapply(fits, predict), bootstrap = bootstrap_fit(fits$pcm, times = 20, seed = 1)

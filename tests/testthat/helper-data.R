@@ -63,3 +63,37 @@ binomials <- function(names, ...) {
 }
 
 pair_counts <- c(E1 = 70, E2 = 20, E3 = 90, E4 = 220, F1 = 120, F2 = 280)
+
+gaze_model <- function(...) {
+  glam_model(chosen ~ value | subject + trial, ...)
+}
+
+gaze_example <- c(v = 0.7, gamma = 0.2, s = 0.25, tau = 0.8)
+
+gaze_trials <- function(people = 1, trials = 100, seed = 1) {
+  design <- gaze_design(people, trials, seed = seed)
+  simulate(gaze_model(rt_range = c(0.4, 6)), seed = seed, data = design, params = gaze_example)
+}
+
+real_gaze <- function(name) {
+  choices_from_glambox(utils::read.csv(shared_file("data", "glam", name)))
+}
+
+gaze_reference <- function(name) {
+  utils::read.csv(shared_file("reference", "glam", paste0(name, ".csv")))
+}
+
+posterior_of <- function(model, data, ..., seed = 1) {
+  fit(model, data, method = "bayes", ..., seed = seed)
+}
+
+recognition_counts <- c(Hit = 75, Miss = 25, FA = 30, CR = 70)
+
+# Simulated people, each in two conditions.
+recognition_people <- function(people = 20, size = 40, seed = 1) {
+  design <- expand.grid(bias = c("low", "high"), subject = seq_len(people), stringsAsFactors = FALSE)
+  design$age <- design$subject %% 7
+  truth <- c(Do = 0.6, "g[low]" = 0.3, "g[high]" = 0.6, "sd(Do|subject)" = 0.5, "sd(g|subject)" = 0.3)
+  model <- mpt_2ht(Do ~ (1 | subject), g ~ bias + (1 | subject))
+  simulate(model, seed = seed, data = design, params = truth, size = size)
+}

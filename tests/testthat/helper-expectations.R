@@ -21,3 +21,15 @@ expect_refusal <- function(code, kind, text) {
 with_threads <- function(threads, code) {
   withr::with_options(list(cogchoice.threads = threads), code)
 }
+
+# Within `errors` Monte Carlo standard errors of the posterior means.
+expect_means <- function(fit, expected, errors = 4) {
+  table <- tidy(fit, effects = TRUE)
+  table <- table[match(names(expected), table$term), ]
+  expect_within(table$estimate, expected, errors * table$std.error / sqrt(table$ess_bulk))
+}
+
+# For fits that are kept short, or whose diagnostics are not what is tested.
+unchecked <- function(code) {
+  suppressWarnings(code, classes = c("cogchoice_warning_convergence", "cogchoice_warning_comparison"))
+}

@@ -40,3 +40,8 @@ test_that("a forked child can fit after its parent has", {
   job <- parallel::mcparallel(estimate())
   expect_identical(parallel::mccollect(job, wait = FALSE, timeout = 60)[[1]], in_parent)
 })
+
+test_that("a progress bar ends with its call", {
+  unchecked(posterior_of(gaze_model(), gaze_trials(trials = 1000)))
+  expect_identical(cli::cli_progress_num(), 0L)
+})

@@ -53,3 +53,13 @@ test_conformance(
   transform(random_design(40, 2:7), position = match(option, letters)),
   c("inertia[fast]" = 0.6, "inertia[slow]" = 0.3, "strength:p" = 0.4), size = 50
 )
+
+test_conformance(
+  "GLAM with both biases, ragged sets and conditions",
+  glam_model(chosen ~ p | trial, gamma ~ speed, v ~ age, zeta ~ 1, t0 ~ 1, rt_range = c(0.01, 60)),
+  transform(random_design(4000, 2:5), gaze = q / stats::ave(q, trial, FUN = sum)),
+  c(
+    "v:(Intercept)" = -0.8, "v:age" = 0.2, "gamma[fast]" = -0.3, "gamma[slow]" = 0.6, s = 0.3, tau = 0.9, zeta = 1.5,
+    t0 = 0.25
+  )
+)

@@ -131,7 +131,7 @@ test_that("starts obey seeds and the user", {
 
 test_that("bad calls are refused", {
   expect_refusal(fit(timed_model(), trials, strats = 3), "argument", "Did you mean `starts`?")
-  expect_refusal(fit(timed_model(), trials, "mle"), "argument", "`method` must be \"ml\" or \"ls\"")
+  expect_refusal(fit(timed_model(), trials, "mle"), "argument", "`method` must be \"ml\", \"ls\" or \"bayes\"")
   expect_refusal(fit(timed_model(), trials, starts = 0), "argument", "`starts` must be a whole number")
   expect_refusal(fit(timed_model(), trials, by = "sped"), "data", "Did you mean `speed`?")
   expect_refusal(fit(timed_model(fixed = c(t0 = 0.7)), trials), "data", "not above the least value allowed for `t0`")

@@ -52,5 +52,5 @@ test_that("mistakes in formulas are named", {
   expect_refusal(means_model(m ~ 0), "formula", "has no terms")
   expect_refusal(means_model(m ~ a, m ~ b), "formula", "two formulas")
   expect_refusal(means_model(m ~ offset(a)), "formula", "`offset()`")
-  expect_refusal(means_model(m ~ 1 + (1 | subject)), "formula", "Group effects")
+  expect_refusal(means_model(I0 ~ (1 | gr(subject, dist = "beta"))), "formula", "lacks a bound")
 })
