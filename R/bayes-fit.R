@@ -7,7 +7,8 @@
 #' Chains start at random points around the posterior's modes, which a search from several `starts`
 #' finds. Modes of similar height each get a chain, so that R-hat reveals them. During warm-up each
 #' chain finds, for every person, how far to centre the group effects, so there is no choice to make
-#' between centred and non-centred forms.
+#' between centred and non-centred forms. If a person's effects have several modes, as they often do
+#' in the MLBA, chains also leap between those, and the fit takes a few times as long.
 #'
 #' @section Diagnostics:
 #' Every fit is checked, group effects included, and warns of these:

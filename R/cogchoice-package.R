@@ -1,10 +1,11 @@
 #' @description
-#' Build a model with [mlba_model()], [lba_model()], [mpt_model()] or [pcm_model()], then
-#' [fit()][fit.cogchoice_model()],
-#' [predict()][predict.cogchoice_model()] or [simulate()][simulate.cogchoice_model()] it.
-#' [cogchoice-data] describes the data that models take, and [cogchoice-parameters] how to free,
-#' fix and bound their parameters. [bootstrap_fit()], [compare_fits()] and [power_analysis()] serve
-#' them all.
+#' Build a model with [mlba_model()], [lba_model()], [glam_model()], [mpt_model()] or [pcm_model()],
+#' then [fit()][fit.cogchoice_model()], [predict()][predict.cogchoice_model()] or
+#' [simulate()][simulate.cogchoice_model()] it. [cogchoice-data] describes the data that models take,
+#' and [cogchoice-parameters] how to free, fix and bound their parameters. [cogchoice-bayes],
+#' [cogchoice-priors] and [cogchoice-effects] cover Bayesian and hierarchical fits.
+#' [bootstrap_fit()], [compare_fits()], [cross_validate()], [recover_parameters()] and
+#' [power_analysis()] serve every model.
 #'
 #' @section Threads, seeds and progress:
 #' `options(cogchoice.threads = n)` sets the number of threads. The default is every core, and at
@@ -24,8 +25,10 @@
 #'
 #' @section Limits:
 #' A set may have 100 options (the PCM's, without strengths, 1,000), an MLBA 50 attributes and a
-#' model 500 coefficients. One call simulates up to 100 million trials or rows. An MPT may have 2
-#' million characters of text, 10,000 categories, brackets nested 100 deep and 1,000 restrictions.
+#' model 500 coefficients and a million group effects, 100 for each level of a factor. One call
+#' simulates up to 100 million trials or rows, and a posterior holds up to 100 million values. An MPT
+#' may have 2 million characters of text, 10,000 categories, brackets nested 100 deep and 1,000
+#' restrictions.
 #'
 #' @keywords internal
 #' @importFrom rlang %||% .data

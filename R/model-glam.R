@@ -68,9 +68,8 @@ glam_model <- function(formula, ..., gaze = "gaze", rt = "rt", variant = "full",
     rt_range = check_time_range(rt_range), option = option, fixed = fixed, bounds = bounds
   )
   description <- paste0(
-    "GLAM (", sub("_", " ", variant), ") for choices and the times in ",
-    code(rt), ", with gaze in ", code(gaze), " and ",
-    as_label(100 * contaminant), "% contaminants"
+    "GLAM (", sub("_", " ", variant), ") for choices and the times in ", code(rt), ", with gaze in ", code(gaze),
+    " and ", as_label(100 * contaminant), "% contaminants"
   )
   model <- new_model(
     "glam", c(description, deparse1(formula)), arguments, parts, glam_parameters(variant, contaminant),

@@ -11,10 +11,10 @@ is_installed <- function(package) {
 # `sample(seed)` returns a fit, and `draws_of` its group-level draws. Each run has a seed of its own.
 per_thousand <- function(runs, sample, draws_of) {
   run <- function(seed) {
-    # JAGS runs its chains in child processes.
     time <- system.time(utils::capture.output(fitted <- suppressMessages(suppressWarnings(sample(seed)))))
     table <- posterior::summarise_draws(draws_of(fitted), "median", "mean", "sd", "ess_bulk")
-    list(seconds = 1000 * sum(time[-3]) / min(as.numeric(table$ess_bulk)), table = table)
+    # R cannot count the CPU time of JAGS, whose chains run side by side. The elapsed time is less than it.
+    list(seconds = 1000 * max(sum(time[-3]), time[[3]]) / min(as.numeric(table$ess_bulk)), table = table)
   }
   results <- lapply(seq_len(runs), run)
   list(seconds = stats::median(vapply(results, `[[`, 0, "seconds")), value = if (runs > 0) results[[1]]$table)

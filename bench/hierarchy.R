@@ -8,6 +8,6 @@ if (!is.null(file)) {
   model <- mlba_model(chosen ~ I(p / 10) + I(q / 10) | set_id, . ~ 1 + (1 | p | subject), rt = "rt")
   sample <- function() withr::with_options(list(cogchoice.threads = 2), fit(model, trials, method = "bayes", seed = 1))
   own <- measure(sample, 1, function() proc.time()[[3]])
-  print(glance(own$value))
+  print(as.data.frame(glance(own$value)))
   result("hierarchical MLBA, against 10 minutes", own, list(seconds = 600), 1, glance(own$value)$converged)
 }

@@ -6,12 +6,13 @@
 \alias{cogchoice-package}
 \title{cogchoice: Fit, Simulate and Compare Cognitive Models of Choice}
 \description{
-Build a model with \code{\link[=mlba_model]{mlba_model()}}, \code{\link[=lba_model]{lba_model()}}, \code{\link[=mpt_model]{mpt_model()}} or \code{\link[=pcm_model]{pcm_model()}}, then
-\link[=fit.cogchoice_model]{fit()},
-\link[=predict.cogchoice_model]{predict()} or \link[=simulate.cogchoice_model]{simulate()} it.
-\link{cogchoice-data} describes the data that models take, and \link{cogchoice-parameters} how to free,
-fix and bound their parameters. \code{\link[=bootstrap_fit]{bootstrap_fit()}}, \code{\link[=compare_fits]{compare_fits()}} and \code{\link[=power_analysis]{power_analysis()}} serve
-them all.
+Build a model with \code{\link[=mlba_model]{mlba_model()}}, \code{\link[=lba_model]{lba_model()}}, \code{\link[=glam_model]{glam_model()}}, \code{\link[=mpt_model]{mpt_model()}} or \code{\link[=pcm_model]{pcm_model()}},
+then \link[=fit.cogchoice_model]{fit()}, \link[=predict.cogchoice_model]{predict()} or
+\link[=simulate.cogchoice_model]{simulate()} it. \link{cogchoice-data} describes the data that models take,
+and \link{cogchoice-parameters} how to free, fix and bound their parameters. \link{cogchoice-bayes},
+\link{cogchoice-priors} and \link{cogchoice-effects} cover Bayesian and hierarchical fits.
+\code{\link[=bootstrap_fit]{bootstrap_fit()}}, \code{\link[=compare_fits]{compare_fits()}}, \code{\link[=cross_validate]{cross_validate()}}, \code{\link[=recover_parameters]{recover_parameters()}} and
+\code{\link[=power_analysis]{power_analysis()}} serve every model.
 }
 \section{Threads, seeds and progress}{
 
@@ -36,8 +37,10 @@ one of \code{cogchoice_warning_convergence}, \verb{_unidentified}, \verb{_millis
 \section{Limits}{
 
 A set may have 100 options (the PCM's, without strengths, 1,000), an MLBA 50 attributes and a
-model 500 coefficients. One call simulates up to 100 million trials or rows. An MPT may have 2
-million characters of text, 10,000 categories, brackets nested 100 deep and 1,000 restrictions.
+model 500 coefficients and a million group effects, 100 for each level of a factor. One call
+simulates up to 100 million trials or rows, and a posterior holds up to 100 million values. An MPT
+may have 2 million characters of text, 10,000 categories, brackets nested 100 deep and 1,000
+restrictions.
 }
 
 \author{
