@@ -79,7 +79,7 @@ new_truths <- function(prepared, truths, seed) {
 
 truths_of_model <- function(model, data, params, times, priors, seed) {
   if (is.null(params)) {
-    # Ten draws for each that is used make those nearly independent.
+    # Using at most one draw in three makes the truths nearly independent.
     prior <- sample_prior(model, data, priors, draws = max(1000, min(3 * times, 1e6)), seed = seed)
     return(truths_of_fit(prior, NULL, times, seed))
   }
