@@ -140,5 +140,6 @@ test_that("powers, sums and bare complements in EQN give the same fit as plain b
 
 test_that("the counts of a string's trees come in the order of their categories' numbers", {
   expect_within(coef(fit(mpt_model("b 3 4 a 1 2"), c(9, 1, 2, 8)))[c("a", "b")], c(0.9, 0.2), 1e-6)
+  expect_within(coef(fit(mpt_model("b 1 2 a 1 2"), c(9, 1, 2, 8)))[c("a", "b")], c(0.2, 0.9), 1e-6)
   expect_refusal(mpt_model("a 1 3 b 2 4"), "syntax", "number all of one tree's categories before the next tree's")
 })

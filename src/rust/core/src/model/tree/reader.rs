@@ -229,12 +229,12 @@ fn read_string(lines: &[&Line]) -> Read {
         Some(line) => {
             Err(line.error(&line.text[line.text.len()..], "the string ends before its tree does".into()))
         }
-        None => in_numbered_order(trees, lines[0]),
+        None => in_numbered_order(trees),
     }
 }
 
 /// Counts come in the order of the categories' numbers, unless those start again in each tree.
-fn in_numbered_order(mut trees: Vec<Tree>, first: &Line) -> Read {
+fn in_numbered_order(mut trees: Vec<Tree>) -> Read {
     let number = |category: &Category| category.name.parse::<u32>().ok();
     let numbers = |trees: &[Tree]| trees.iter().flat_map(|tree| &tree.categories).map(number).collect();
     let given: Vec<_> = numbers(&trees);
@@ -244,8 +244,10 @@ fn in_numbered_order(mut trees: Vec<Tree>, first: &Line) -> Read {
     trees.sort_by_key(|tree| number(&tree.categories[0]));
     match numbers(&trees).is_sorted() {
         true => Ok(trees),
-        false => {
-            Err(first.error(first.text, "number all of one tree's categories before the next tree's".into()))
-        }
+        false => Err(SyntaxError {
+            line: trees[0].categories[0].line,
+            column: 1,
+            message: "number all of one tree's categories before the next tree's".into(),
+        }),
     }
 }

@@ -28,17 +28,10 @@ fn probabilities(trees: &[Tree], values: &[f64]) -> Vec<f64> {
     outputs(&equations, values).0
 }
 
-/// Writes a random tree as a string, adding each leaf's probability to its category.
-fn grow(
-    rng: &mut Stream,
-    depth: usize,
-    reach: f64,
-    values: &[f64],
-    text: &mut String,
-    totals: &mut [f64; 4],
-) {
+/// Writes a random tree as a string, adding each leaf's probability to its category, one of the last four.
+fn grow(rng: &mut Stream, depth: usize, reach: f64, values: &[f64], text: &mut String, totals: &mut [f64]) {
     if depth > 0 && (depth > 5 || rng.random::<f64>() < 0.3) {
-        let category = rng.random_range(0..4);
+        let category = rng.random_range(totals.len() - 4..totals.len());
         totals[category] += reach;
         return text.push_str(&format!(" {}", category + 1));
     }
@@ -55,10 +48,10 @@ fn random_trees_keep_their_probabilities_in_every_format() {
         let values: Vec<f64> = NAMES.iter().map(|_| rng.random()).collect();
         let (mut string, mut expected) = (String::new(), Vec::new());
         for _ in 0..rng.random_range(1..4) {
-            let mut totals = [0.0; 4];
-            grow(&mut rng, 0, 1.0, &values, &mut string, &mut totals);
-            expected.extend(totals.into_iter().filter(|&total| total > 0.0));
+            expected.extend([0.0; 4]);
+            grow(&mut rng, 0, 1.0, &values, &mut string, &mut expected);
         }
+        expected.retain(|&total| total > 0.0);
         let trees = read_model(&string, None).unwrap().1;
         let end = *["\n", "\r\n", "\r"].choose(&mut rng).unwrap();
         let (mut easy, mut eqn) = (
