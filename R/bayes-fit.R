@@ -98,6 +98,7 @@ check_not_bayes <- function(fit, what) {
 # Samples the prior if `prepared` has no response.
 fit_posterior <- function(prepared, data, search, settings) {
   refuse_simulated(prepared$model, "Sampling", hint = "Fit with `method = \"ml\"` or `\"ls\"`.")
+  check_dense_size(prepared)
   search <- c(search, list(
     chains = check_whole(settings$chains %||% 4, "chains", upper = 1000),
     warmup = check_whole(settings$warmup %||% 500, "warmup", 50, 1e6),

@@ -2,7 +2,7 @@
 
 coefficient_table <- function(model, designs) {
   names <- lapply(designs, `[[`, "names")
-  check_limit(sum(lengths(names)), limits$coefficients, "coefficients")
+  check_limit(sum(lengths(names)), if (is.null(model$concave)) limits$coefficients else limits$concave, "coefficients")
   owner <- lapply(model$parameters, rep, lengths(names))
   linked <- rep(vapply(designs, function(design) !is.null(design[["design"]]), NA), lengths(names))
   # Like a regression, a parameter with group effects ranges over its whole link.
@@ -20,11 +20,9 @@ coefficient_table <- function(model, designs) {
   fixed <- model$fixed_coefficients
   check_coefficient_names(names(fixed), table, "`fixed`")
   table$value[match(names(fixed), table$name)] <- fixed
-  # A reference level: the first cell is 1, or the intercept 0, unless the user has fixed another.
-  anchored <- table$parameter %in% table$parameter[!is.na(table$value)]
-  has_level <- !table$linked | endsWith(table$name, ":(Intercept)")
-  reference <- which(owner$relative & !anchored & has_level & !duplicated(table$parameter))
-  table$value[reference] <- as.double(!table$linked[reference])
+  if (any(model$parameters$relative)) {
+    table <- hold_references(table, model, designs)
+  }
   table$free <- is.na(table$value)
   vctrs::new_data_frame(table)
 }

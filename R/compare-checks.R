@@ -54,8 +54,10 @@ count_restrictions <- function(fit) {
 
 # Checks that two fits can be tested, and decides how.
 needs_bootstrap <- function(smaller, larger, names, test) {
-  same_kind <- identical(smaller$model$family, larger$model$family) &&
-    identical(smaller$model$settings$drifts, larger$model$settings$drifts)
+  check_unpenalised(list(smaller, larger))
+  families <- c(smaller$model$family, larger$model$family)
+  same_kind <- identical(families, c("luce", "eba")) ||
+    (families[1] == families[2] && identical(smaller$model$settings$drifts, larger$model$settings$drifts))
   restricted <- c(count_restrictions(smaller), count_restrictions(larger))
   equal_size <- total_of(smaller, "npar") == total_of(larger, "npar")
   if (!same_kind || (equal_size && (test == "chisq" || restricted[1] == restricted[2]))) {
@@ -65,15 +67,28 @@ needs_bootstrap <- function(smaller, larger, names, test) {
     )
   }
   warn_of_doubts(smaller, larger, names)
-  irregular <- is_on_edge(smaller$coefficients, larger$coefficients) || sum(restricted) > 0
+  gains_aspects <- is_classical(larger$model) && !same_structure(smaller$model, larger$model)
+  irregular <- any(is_on_edge(smaller$coefficients, larger$coefficients), sum(restricted) > 0, gains_aspects)
   if (irregular && test == "chisq") {
     warn(
       "comparison", names[1], " lies on a bound or an order, so this p-value does not hold. It is usually conservative."
     )
   }
-  # Between different equations, a bound cannot be ruled out.
-  unknown <- !identical(smaller$model$settings$equations, larger$model$settings$equations)
-  test == "bootstrap" || (test == "auto" && any(irregular, unknown))
+  # Between different structures, a bound cannot be ruled out.
+  test == "bootstrap" || (test == "auto" && any(irregular, !same_structure(smaller$model, larger$model)))
+}
+
+same_structure <- function(one, other) {
+  structure_of <- function(model) {
+    list(model$family, model$settings$equations, model$arguments[["aspects"]], model$settings[["overlap"]])
+  }
+  identical(structure_of(one), structure_of(other))
+}
+
+check_unpenalised <- function(fits) {
+  if (any(vapply(fits, is_penalised, NA))) {
+    abort("method", "A likelihood-ratio test needs fits without a `penalty`.", hint = "Use `cross_validate()`.")
+  }
 }
 
 # Whether the smaller model fixes a coefficient at an end of its range in the larger.
@@ -103,8 +118,8 @@ warn_of_doubts <- function(smaller, larger, names) {
 # Whether the larger model can give every parameter the values that the smaller can, row by row.
 looks_nested <- function(smaller, larger) {
   symbols <- lapply(list(smaller, larger), function(prepared) parameter_of_symbol(prepared$model))
-  if (!identical(smaller$model$settings$equations, larger$model$settings$equations)) {
-    # Trees can be nested under other names, which only their fits can show.
+  if (!same_structure(smaller$model, larger$model)) {
+    # Trees and aspects can be nested under other names, which only their fits can show.
     return(TRUE)
   }
   shared <- intersect(names(symbols[[1]]), names(symbols[[2]]))
@@ -114,8 +129,16 @@ looks_nested <- function(smaller, larger) {
   # Names that the larger model makes equal must be equal in the smaller, if only by their values.
   own <- smaller$model$parameters$value[match(symbols[[1]][shared], smaller$model$parameters$name)]
   tied <- ifelse(is.na(own), symbols[[1]][shared], own)
-  isTRUE(all.equal(unname(smaller$attributes), unname(larger$attributes))) && all(vapply(shared, within, NA)) &&
+  has_attributes_of(smaller, larger) && all(vapply(shared, within, NA)) &&
     all(tied == tied[match(symbols[[2]][shared], symbols[[2]][shared])]) && keeps_limits(smaller$model, larger$model)
+}
+
+# A classical model may add an advantage for the first option, but must treat ties alike.
+has_attributes_of <- function(smaller, larger) {
+  kept <- if (is_classical(larger$model)) names(smaller$attributes) else seq_along(larger$attributes)
+  isTRUE(all.equal(unname(smaller$attributes), unname(larger$attributes[kept]))) &&
+    identical(smaller$model$arguments[["ties"]], larger$model$arguments[["ties"]]) &&
+    identical(smaller$model$settings[["items"]], larger$model$settings[["items"]])
 }
 
 # Whether the smaller model stays within the larger one's ranges and orders.
@@ -147,6 +170,11 @@ parameter_of_symbol <- function(model) {
 variation <- function(prepared, name) {
   design <- prepared$designs[[name]]
   own <- prepared$coefficients[prepared$coefficients$parameter == name, ]
+  if (identical(name, prepared$model$scale) && name %in% names(prepared$model$formulas)) {
+    # A reference level restricts nothing.
+    own$free <- !own$name %in% names(prepared$model$fixed_coefficients) | sum(!own$free) == 1
+    own$value[own$free] <- NA
+  }
   group <- group_of_sets(prepared$sets)[prepared$sets$of_row]
   cell <- design[["cell"]] %||% rep(1L, length(group))
   value <- if (own$linked[1]) rep(NA_real_, length(group)) else own$value[cell]

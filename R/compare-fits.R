@@ -47,6 +47,9 @@ compare_fits <- function(..., criterion = NULL, each = FALSE, seed = NULL) {
 }
 
 compare_maxima <- function(fits, criterion, each, same_groups, seed) {
+  if (any(vapply(fits, is_penalised, NA))) {
+    warn("comparison", criterion, " is too high for a fit with a `penalty`.", hint = "Use `cross_validate()`.")
+  }
   seed <- if (criterion == "FIA") choose_seed(seed)
   scores <- lapply(fits, function(fit) c(fit$statistics, if (criterion == "FIA") fia(fit, seed = seed)))
   lower_bounds <- if (criterion == "FIA") lower_bound_sizes(scores, same_groups)

@@ -37,7 +37,8 @@ prepare <- function(model, data, by = NULL, observed = TRUE, encoding = NULL) {
   for (name in names(model$formulas)) {
     design <- encode_parameter(parameter_row(model, name), model$formulas[[name]], predictors, encoding$designs[[name]])
     design$cell <- rep(design$cell, each = predictors$rows_each)
-    prepared$designs[[name]] <- design
+    is_new_scale <- is.null(encoding) && !is.null(model$concave) && name == model$scale
+    prepared$designs[[name]] <- if (is_new_scale) note_cancelling(design, sets = prepared$sets) else design
   }
   prepared$model <- model
   prepared$coefficients <- coefficient_table(model, prepared$designs)
@@ -75,7 +76,9 @@ read_data.default <- function(model, data, by, observed, encoding) {
   )
   labelled <- !is.null(option)
   if (observed) {
-    read$response <- read_response(evaluate_response(model, data), response_name(model), sets, labelled)
+    read$response <- read_response(
+      evaluate_response(model, data), response_name(model), sets, labelled, isTRUE(model$parts$any_counts)
+    )
     read$times <- if (!is.null(model$rt)) read_times(model$rt, data, sets, read$response)
   } else {
     check_unused_response(model, data, sets, labelled)
@@ -140,6 +143,9 @@ core_study <- function(prepared, response = prepared$response$values) {
     lower = ifelse(coefficients$free, coefficients$lower, coefficients$value),
     upper = ifelse(coefficients$free, coefficients$upper, coefficients$value)
   )
+  if (is_classical(model)) {
+    study <- c(study, classical_study(prepared))
+  }
   if (is.null(prepared$effects)) study else add_effects(study, prepared)
 }
 

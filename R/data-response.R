@@ -28,7 +28,8 @@ is_response_type <- function(x) {
   (is.logical(x) || is.numeric(x)) && NCOL(x) == 1
 }
 
-read_response <- function(response, name, sets, labelled) {
+# With `any_counts`, counts need not be whole, and a set of them may be empty.
+read_response <- function(response, name, sets, labelled, any_counts = FALSE) {
   if (!is_response_type(response)) {
     abort(
       "data", code(name), " must be logical (single trials) or numeric (counts), not <", class(response)[1], ">.",
@@ -42,11 +43,17 @@ read_response <- function(response, name, sets, labelled) {
     abort_sets(name, "is negative", which(values < 0), sets)
   }
   totals <- set_sums(values, sets)
-  if (!all_within(totals, smallest, Inf)) {
+  is_loose <- any_counts && is.numeric(response) && is_loose_counts(values, totals)
+  if (!is_loose && !all_within(totals, smallest, Inf)) {
     abort_sets(name, "has a set with no choice", which(totals[sets$of_row] == 0), sets)
   }
   check_single_choices(response, totals, name, sets, labelled)
-  list(values = values, totals = totals, kind = response_kind(response, totals, name, sets))
+  list(values = values, totals = totals, kind = if (is_loose) "counts" else response_kind(response, totals, name, sets))
+}
+
+# Values up to 1 are single trials or proportions, unless they are wins and half wins.
+is_loose_counts <- function(values, totals) {
+  max(values) > 1 || (all(2 * values == trunc(2 * values)) && (max(totals) > 1 || any(values == 0.5)))
 }
 
 # With labelled options, a set of 0s and several 1s can be small counts.
@@ -109,7 +116,10 @@ read_times <- function(name, data, sets, response) {
 
 warn_if_suspicious <- function(prepared) {
   response <- prepared$response
-  if (response$kind == "counts" && is.null(prepared$columns) && mean(response$totals == 1) >= 0.9) {
+  # In a large tournament most pairs meet once, so there only a column of 0s and 1s is in doubt.
+  may_be_trials <- response$kind == "counts" && is.null(prepared$columns) &&
+    (is.null(prepared$model$parts$any_counts) || all(response$values %in% 0:1))
+  if (may_be_trials && mean(response$totals == 1) >= 0.9) {
     warn(
       "counts", code(response_name(prepared$model)), " is read as counts, though it has more than one choice only in ",
       describe_rows(which(response$totals[prepared$sets$of_row] > 1 & response$values > 0)), ".",

@@ -76,3 +76,39 @@
 #' @examples
 #' xtabs(n ~ set_size + position + knowledge, wine_reconstructed)
 "wine_reconstructed"
+
+#' Rumelhart and Greeno's celebrities
+#'
+#' For each pair of nine celebrities, 234 students said with whom they would rather spend an hour.
+#'
+#' @format A data frame with a row for each option of 36 pairs.
+#' \describe{
+#'   \item{set}{The pair. The order within it is not that of presentation.}
+#'   \item{option}{The politicians L. B. Johnson, Harold Wilson and Charles de Gaulle; the athletes Johnny
+#'     Unitas, Carl Yastrzemski and A. J. Foyt; the actresses Brigitte Bardot, Elizabeth Taylor and Sophia
+#'     Loren. A factor of their initials.}
+#'   \item{group}{`"politician"`, `"athlete"` or `"actress"`.}
+#'   \item{n}{How many chose this option.}
+#' }
+#' @source Rumelhart, D. L., & Greeno, J. G. (1971). *Journal of Mathematical Psychology, 8*, 370-381.
+#'   The counts are those on which two public transcriptions agree. They were not checked against the print.
+#' @examples
+#' head(celebrities)
+"celebrities"
+
+#' The 5-4 category structure
+#'
+#' The 16 stimuli that four binary features allow. Five are trained as category A and four as B, and the
+#' other seven are shown only at transfer. There are no responses.
+#'
+#' @format A data frame with 16 rows.
+#' \describe{
+#'   \item{stimulus}{`A1` to `A5`, `B1` to `B4` and `T1` to `T7`.}
+#'   \item{category}{`"A"`, `"B"`, or missing for a transfer stimulus.}
+#'   \item{d1, d2, d3, d4}{The features. The value 1 is typical of A.}
+#' }
+#' @source Medin, D. L., & Schaffer, M. M. (1978). *Psychological Review, 85*, 207-238, Experiment 2.
+#' @seealso [exemplar_model()]
+#' @examples
+#' five_four
+"five_four"

@@ -20,6 +20,8 @@ rust_unidentified <- function(study, session) .Call(wrap__rust_unidentified, stu
 
 rust_complexity <- function(study, request, session) .Call(wrap__rust_complexity, study, request, session)
 
+rust_covariance <- function(study, coefficients, request, session) .Call(wrap__rust_covariance, study, coefficients, request, session)
+
 rust_profile <- function(study, coefficients, request, session) .Call(wrap__rust_profile, study, coefficients, request, session)
 
 rust_log_probabilities <- function(study, coefficients, session) .Call(wrap__rust_log_probabilities, study, coefficients, session)
@@ -53,6 +55,8 @@ rust_all_indices <- function(values, most) .Call(wrap__rust_all_indices, values,
 rust_run_sums <- function(values, starts) .Call(wrap__rust_run_sums, values, starts)
 
 rust_runs_repeat <- function(values, starts) .Call(wrap__rust_runs_repeat, values, starts)
+
+rust_components <- function(node_of_row, counts, starts, nodes) .Call(wrap__rust_components, node_of_row, counts, starts, nodes)
 
 rust_read_model <- function(text, format) .Call(wrap__rust_read_model, text, format)
 

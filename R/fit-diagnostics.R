@@ -8,6 +8,7 @@ report_problems <- function(fit) {
   if (any(fit$unidentified)) {
     warn("unidentified", describe_flags(fit, "unidentified", "Not identified"), hint = help)
   }
+  warn_if_not_correlations(fit)
 }
 
 diagnostic_notes <- function(fit) {
@@ -17,7 +18,8 @@ diagnostic_notes <- function(fit) {
     if (any(fit$on_bound)) describe_flags(fit, "on_bound", "On a bound"),
     describe_stability(fit),
     describe_runs(fit),
-    describe_starts(fit)
+    describe_covariance(fit),
+    if (fit$search$starts > 1 || !is_concave(fit$model, fit$coefficients)) describe_starts(fit)
   )
 }
 

@@ -4,7 +4,8 @@
 #'
 #' * `"auto"` gives the link interval for a precise estimate, and the profile interval otherwise:
 #'   where the Wald interval reaches a tenth of the way to a bound, or any estimate is on a bound.
-#'   [Simulated models][cogchoice-simulated] always get the link interval.
+#'   [Simulated models][cogchoice-simulated] always get the link interval, and so do Luce's model and
+#'   Thurstone's Case V, except on a bound.
 #' * `"link"` builds a normal interval on the scale of the parameter's link and transforms it back.
 #'   It is quick, but covers too seldom where the likelihood is skewed, and is `NA` on a bound.
 #' * `"profile"` moves one coefficient and refits the others until the likelihood-ratio test (for
@@ -30,7 +31,7 @@
 #' @export
 confint.cogchoice_fit <- function(object, parm, level = 0.95, type = "auto", ...) {
   check_no_dots(...)
-  table <- select_rows(object, estimate_table(object), parm)
+  table <- with_errors(object, select_rows(object, estimate_table(object), parm))
   interval_table(object, table, intervals(object, table, check_level(level, "level"), type), level)
 }
 
@@ -80,7 +81,7 @@ estimate_table <- function(fit) {
     column = column,
     term = fit$coefficients$name[column],
     estimate = fit$estimates[cell],
-    std.error = sqrt(fit$covariance[cbind(column, column, group)]),
+    std.error = sqrt(fit$covariance[cbind(column, column, group)] %||% rep(NA_real_, length(column))),
     on_bound = fit$on_bound[cell],
     identified = !fit$unidentified[cell] & !is.na(fit$estimates[cell])
   ))
@@ -96,7 +97,7 @@ intervals <- function(fit, table, level, type) {
   }
   ends <- link_intervals(fit, table, margin)
   profiled <- switch(type,
-    auto = !is_simulated(fit$model) & table$identified & is_near_bound(fit, table, margin),
+    auto = may_profile(fit, table) & table$identified & is_near_bound(fit, table, margin),
     link = FALSE,
     profile = !is.na(table$estimate)
   )
@@ -107,6 +108,14 @@ intervals <- function(fit, table, level, type) {
     ends$conf.high[profiled] <- profile$upper
   }
   ends
+}
+
+# With one optimum, the likelihood is close to normal on the link's scale.
+may_profile <- function(fit, table) {
+  if (fit$search$method == "ml" && is_concave(fit$model, fit$coefficients)) {
+    return(table$on_bound & nrow(fit$coefficients) <= limits$coefficients)
+  }
+  !is_simulated(fit$model)
 }
 
 is_near_bound <- function(fit, table, margin) {
@@ -133,6 +142,7 @@ link_intervals <- function(fit, table, margin) {
 profile_intervals <- function(fit, table, critical) {
   refuse_simulated(fit$model, "A profile interval", hint = "Use `type = \"link\"`, or `bootstrap_fit()`.")
   prepared <- prepare_fit(fit)
+  check_dense_size(prepared)
   method <- fit$search$method
   rise <- fit$statistics$dispersion * critical^2 / 2
   profile <- evaluate_study(

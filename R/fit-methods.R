@@ -47,7 +47,7 @@ coef.cogchoice_fit <- function(object, ...) {
 vcov.cogchoice_fit <- function(object, ...) {
   check_no_dots(...)
   free <- object$coefficients$free
-  matrices <- asplit(object$covariance[free, free, , drop = FALSE], 3)
+  matrices <- if (is.null(object$covariance)) computed_vcov(object) else asplit(object$covariance[free, free, , drop = FALSE], 3)
   if (is.null(object$groups)) matrices[[1]] else stats::setNames(c(matrices), rownames(object$estimates))
 }
 

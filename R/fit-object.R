@@ -12,6 +12,10 @@ new_fit <- function(prepared, data, search, result) {
   estimates <- by_group(ifelse(is.nan(result$coefficients), NA, result$coefficients))
   estimates[failed, table$free] <- NA
   npar <- rowSums(!is.na(estimates[, table$free, drop = FALSE]))
+  if (is_classical(prepared$model)) {
+    # Shares sum to 1, and df follow the rank.
+    npar <- pmax(npar - any(table[["share"]]) - result$redundant, 0)
+  }
   runs <- if (is_simulated(prepared$model)) simulated_statistics(prepared, estimates, search$method)
   statistics <- fit_statistics(prepared, estimates, npar, ifelse(failed, NA, runs$loss %||% result$loss), search$method)
   statistics$converged <- result$converged
@@ -24,11 +28,10 @@ new_fit <- function(prepared, data, search, result) {
     colSums(matrix(result$start_losses <= rep(result$loss + margin, each = search$starts), search$starts)), 1
   )
 
-  covariance <- array(
-    result$covariance, c(nrow(table), nrow(table), length(failed)), list(table$name, table$name, NULL)
-  )
-  covariance <- covariance * rep(statistics$dispersion, each = nrow(table)^2)
-  covariance[is.nan(covariance)] <- NA
+  covariance <- if (length(result$covariance) > 0) {
+    scaled <- result$covariance * rep(statistics$dispersion, each = nrow(table)^2)
+    array(replace(scaled, is.nan(scaled), NA), c(nrow(table), nrow(table), length(failed)), list(table$name, table$name, NULL))
+  }
   structure(
     list(
       model = prepared$model,

@@ -17,7 +17,8 @@
 #' @export
 summary.cogchoice_fit <- function(object, level = 0.95, ...) {
   check_no_dots(...)
-  coefficients <- tidy(object, conf.int = is.null(object$groups), conf.level = check_level(level, "level"))
+  has_intervals <- is.null(object$groups) && !is.null(object$covariance)
+  coefficients <- tidy(object, conf.int = has_intervals, conf.level = check_level(level, "level"))
   pooled <- if (!is.null(object$groups) && !is.null(object$model$categories)) update(object, by = NULL, pooled = TRUE)
   structure(
     list(fit = object, level = level, coefficients = coefficients, statistics = glance(object), pooled = pooled),
@@ -55,7 +56,10 @@ print_fit <- function(fit, coefficients, digits) {
   if (nrow(coefficients) > 0) {
     numbers <- if (is.null(fit$groups)) Filter(is.double, as.list(coefficients)) else estimate_quartiles(coef(fit))
     terms <- fit$coefficients$name[fit$coefficients$free]
-    print_table(c(list(term = terms), lapply(numbers, significant, digits)), right = names(numbers))
+    shown <- seq_len(if (length(terms) > 500) 20 else length(terms))
+    columns <- lapply(numbers, function(x) significant(x[shown], digits))
+    print_table(c(list(term = terms[shown]), columns), right = names(numbers))
+    writeLines(paste("and", big_number(length(terms) - length(shown)), "more, which `tidy()` lists")[length(terms) > 500])
   }
   writeLines(c(describe_constraints(fit), "", describe_statistics(fit, digits), diagnostic_notes(fit)))
 }
@@ -66,6 +70,7 @@ describe_constraints <- function(fit) {
   linked <- fit$model$parameters[fit$model$parameters$name %in% linked, ]
   c(
     if (nrow(fixed) > 0) paste("Fixed:", toString(paste(fixed$name, "=", as_label(fixed$value)))),
+    if (any(fit$coefficients[["share"]])) "The weights sum to 1.",
     if (nrow(linked) > 0) paste(
       "Links:", toString(paste(link_name(linked$link_lower, linked$link_upper), "for", linked$name))
     ),

@@ -29,7 +29,8 @@
 tidy.cogchoice_fit <- function(x, conf.int = FALSE, conf.level = 0.95, conf.type = "auto", ...) { # nolint: object_name.
   check_no_dots(...)
   table <- estimate_table(x)
-  ends <- if (check_flag(conf.int, "conf.int")) intervals(x, table, check_level(conf.level, "conf.level"), conf.type)
+  table <- if (check_flag(conf.int, "conf.int")) with_errors(x, table) else table
+  ends <- if (conf.int) intervals(x, table, check_level(conf.level, "conf.level"), conf.type)
   with_groups(x, table$group, c(table[c("term", "estimate", "std.error")], ends, table[c("on_bound", "identified")]))
 }
 

@@ -99,7 +99,7 @@ fit_model <- function(model, data, method, by, settings, seed, grouping = by) {
   if (method != "bayes") {
     check_no_effects(model, method_titles[[method]])
   }
-  model <- with_run_seed(model, search$seed)
+  model <- ready_to_fit(with_run_seed(model, search$seed), data, method)
   prepared <- prepare(freeze_model(model, names(data)), data, check_names(grouping, "by"))
   check_fittable(prepared, method)
   warn_if_suspicious(prepared)
@@ -116,17 +116,34 @@ fit_point <- function(prepared, data, search, settings) {
   search$iterations <- check_whole(settings$iterations %||% 1000, "iterations")
   search$starts <- check_whole(settings$starts %||% default_starts(prepared), "starts", upper = 10000)
   size <- nrow(prepared$coefficients)
+  concave <- search$method == "ml" && is_concave(prepared$model, prepared$coefficients)
+  if (concave) {
+    search$starts <- 1L
+  } else {
+    check_dense_size(prepared)
+  }
+  request <- list(start = check_start(settings$start, prepared), covariance = keeps_covariance(prepared, concave))
   check_limit(
-    (length(prepared$sets$group_starts) - 1) * size * (size + search$starts), limits$values,
+    (length(prepared$sets$group_starts) - 1) * size * (size * request$covariance + search$starts), limits$values,
     "stored values (groups x coefficients x (coefficients + starts))"
   )
+  if (is_classical(prepared$model) && prepared$model$penalty == 0) {
+    check_connected(prepared)
+  }
   result <- call_core(
-    rust_fit, fitting_study(prepared, search$method), c(search, list(start = check_start(settings$start, prepared))),
+    rust_fit, fitting_study(prepared, search$method), c(search, request),
     label = "Fitting", brief = (prepared$model$operations %||% Inf) * nrow(data) * search$starts < 2e4
   )
+  if (concave) {
+    check_finite_estimates(prepared, result)
+  }
   fitted <- new_fit(prepared, data, c(search, settings["start"]), result)
   report_problems(fitted)
   fitted
+}
+
+check_dense_size <- function(prepared) {
+  check_limit(nrow(prepared$coefficients), limits$coefficients, "coefficients")
 }
 
 # Few trials give a rougher likelihood, and also make each start cheap.
@@ -165,7 +182,7 @@ check_fittable <- function(prepared, method) {
   table <- prepared$coefficients
   for (name in names(prepared$model$formulas)) {
     aliased <- prepared$designs[[name]]$encoding$aliased
-    if (length(aliased) > 0 && all(table$free[table$parameter == name])) {
+    if (length(aliased) > 0 && !name %in% parameter_of(names(prepared$model$fixed_coefficients))) {
       abort(
         "formula", "In the formula for ", code(name), ", ", enumerate(code(aliased)),
         " cannot be told from the other terms in these data.",
@@ -173,6 +190,7 @@ check_fittable <- function(prepared, method) {
       )
     }
   }
+  check_scale_varies(prepared)
   check_has_jitter(prepared, rbind(ifelse(table$free, table$lower, table$value)))
   check_time_allows(prepared)
 }

@@ -4,14 +4,17 @@
 #' for each option, the share of trials on which it had been chosen by a given time: points mark the
 #' 0.1, 0.3, 0.5, 0.7 and 0.9 quantiles of its observed times, and lines join the predicted ones.
 #'
+#' For the [classical models][cogchoice-classical], `type = "scale"` plots [choice_scale()], and
+#' `type = "tree"` the preference tree of [eba_model()], with each branch as long as its aspect's weight.
+#'
 #' Counts and proportions give a point for each option of each set. Single trials are averaged
 #' within `condition`, or without one, within ten bins of each option's predicted probability.
 #' Predicted quantiles come from about 100,000 simulated trials of the fitted design.
 #'
 #' @param x A fit.
-#' @param type String: `"choices"` or `"times"`.
+#' @param type String: `"choices"`, `"times"`, `"scale"` or `"tree"`.
 #' @param condition Character vector of columns of the data, or `NULL`. Choices are averaged within
-#'   each combination of their values, and times get a panel for each.
+#'   each combination of their values, and times and scales get a panel for each.
 #' @param seed Whole number: the seed for the predicted quantiles.
 #' @param ... Must be empty.
 #' @return A ggplot, whose `data` holds the plotted numbers.
@@ -27,7 +30,9 @@
 #' @export
 plot.cogchoice_fit <- function(x, type = "choices", condition = NULL, ..., seed = 1) {
   check_no_dots(...)
-  check_one_of(type, "type", c("choices", "times"))
+  if (check_one_of(type, "type", c("choices", "times", "scale", "tree")) %in% c("scale", "tree")) {
+    return(if (type == "scale") plot_scale(x, condition) else plot_tree(x))
+  }
   prepared <- check_estimated(prepare_fit(x))
   conditions <- condition_columns(condition, prepared)
   if (type == "choices") {

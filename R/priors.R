@@ -183,12 +183,15 @@ coefficient_priors <- function(prepared, name, default, priors, kinds) {
   lapply(own[table$free[own]], one)
 }
 
-# A level is an intercept, or one of the indicators that stand in for it.
 describe_design <- function(design) {
+  c(describe_predictors(design$design, design$cell), list(is_level = level_columns(design)))
+}
+
+# A level is an intercept, or one of the indicators that stand in for it.
+level_columns <- function(design) {
   is_level <- design$encoding$constant == 1
   indicators <- design$design[, is_level, drop = FALSE]
-  is_level <- is_level & all(indicators %in% 0:1) & all(rowSums(indicators) == 1)
-  c(describe_predictors(design$design, design$cell), list(is_level = is_level))
+  is_level & all(indicators %in% 0:1) & all(rowSums(indicators) == 1)
 }
 
 describe_predictors <- function(design, cell) {

@@ -100,11 +100,7 @@ truth_table <- function(params, times, seed) {
   if (is.data.frame(params) || is.matrix(params)) {
     return(as.matrix(params)[rep_len(seq_len(nrow(params)), times), , drop = FALSE])
   }
-  is_range <- function(x) is.numeric(x) && length(x) %in% 1:2 && all(is.finite(x))
-  if (!rlang::is_named(params) || !all(vapply(params, is_range, NA))) {
-    abort_type("params", "named numbers or ranges, or a data frame", params)
-  }
-  ends <- vapply(params, range, c(0, 0))
+  ends <- param_ranges(params)
   t(
     ends[1, ] + (ends[2, ] - ends[1, ]) * matrix(
       rust_uniforms(times * ncol(ends), seed), ncol(ends), dimnames = list(names(params))
@@ -112,8 +108,21 @@ truth_table <- function(params, times, seed) {
   )
 }
 
+# A column with the two ends of each.
+param_ranges <- function(params) {
+  is_range <- function(x) is.numeric(x) && length(x) %in% 1:2 && all(is.finite(x))
+  if (!rlang::is_named(params) || !all(vapply(params, is_range, NA))) {
+    abort_type("params", "named numbers or ranges, or a data frame", params)
+  }
+  vapply(params, range, c(0, 0))
+}
+
 recovery_table <- function(fit, truths, groups) {
   rows <- tidy(fit)
+  shares <- fit$coefficients$name[fit$coefficients[["share"]] %||% FALSE]
+  if (length(shares) > 0) {
+    truths[shares, , ] <- proportions(truths[shares, , , drop = FALSE], 2:3)
+  }
   group <- if (is.null(groups)) 1 else match_labels(rows[names(groups)], groups)
   truth <- truths[cbind(match(rows$term, rownames(truths)), group, rows$.sim)]
   columns <- list(term = rows$term, truth = truth, estimate = rows$estimate, std.error = rows$std.error)

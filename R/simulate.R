@@ -126,7 +126,7 @@ design_totals <- function(prepared, data, size) {
 
 whole_totals <- function(totals) {
   if (any(abs(totals - round(totals)) > 1e-6 | totals > .Machine$integer.max)) {
-    abort("data", "Simulation needs a whole number of trials, up to 2 billion, in each tree.")
+    abort("data", "Simulating and resampling need a whole number of trials, up to 2 billion, in each set or tree.")
   }
   round(totals)
 }
@@ -144,7 +144,7 @@ trials_to_simulate <- function(prepared, response, name, size) {
   if (timed || !is.numeric(response) || !any(response != 0, na.rm = TRUE)) {
     return(rep(1, length(sets$sizes)))
   }
-  response <- read_response(response, name, sets, !is.null(prepared$option))
+  response <- read_response(response, name, sets, !is.null(prepared$option), isTRUE(prepared$model$parts$any_counts))
   if (response$kind == "proportions") {
     abort("argument", code(name), " has proportions, so `size` must give the number of trials in a set.")
   }
@@ -156,8 +156,7 @@ draw_responses <- function(prepared, coefficients, trials, nsim, seed) {
   sets <- prepared$sets
   rows <- length(sets$of_row)
   check_can_simulate(prepared$model, prepared)
-  if (is.null(prepared$model$operations) && (prepared$model$family != "mdft" || is_simulated(prepared$model))) {
-    # A tree, or MDFT in closed form, draws a set's counts at once, however many they are.
+  if (!draws_counts(prepared$model)) {
     check_limit(sum(trials) * nsim, limits$values, "simulated trials")
   }
   check_limit(as.double(rows) * nsim, limits$values, "simulated rows")
@@ -171,6 +170,11 @@ draw_responses <- function(prepared, coefficients, trials, nsim, seed) {
   }
   times <- if (!is.null(prepared$model$rt)) matrix(drawn$times, ncol = nsim)[sets$of_row, ]
   list(counts = as.vector(counts), times = as.vector(times))
+}
+
+# Whether a set's counts are drawn at once, however many they are.
+draws_counts <- function(model) {
+  isTRUE(model$draws_counts) || !is.null(model$operations) || (model$family == "mdft" && !is_simulated(model))
 }
 
 check_can_simulate <- function(model, prepared) {

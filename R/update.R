@@ -66,6 +66,10 @@ update.cogchoice_fit <- function(object, ...) {
     # An MPT without formulas is fitted row by row, and a joint fit must stay one.
     model <- update(model, . ~ 1)
   }
+  if (!is.null(object$model$concave) && identical(object$search$starts, 1L)) {
+    # One start is enough only while there is one optimum.
+    arguments$starts <- NULL
+  }
   if (!all(for_fit)) {
     # It may name coefficients that the new model lacks.
     arguments$start <- NULL

@@ -27,6 +27,19 @@ trueblood_inference <- read_means("inference")
 trueblood_perceptual <- read_means("perceptual")
 wine_reconstructed <- utils::read.csv(file.path("data-raw", "wine-reconstructed.csv"))
 
-for (name in c("trueblood_inference", "trueblood_perceptual", "wine_reconstructed")) {
+pairs <- cogchoice::choices_from_matrix(utils::read.csv(file.path("data-raw", "celebrities.csv"), row.names = 1))
+celebrities <- data.frame(
+  set = pairs$set_id, option = pairs$option,
+  group = rep(c("politician", "athlete", "actress"), each = 3)[pairs$option], n = as.integer(pairs$n)
+)
+
+patterns <- c(
+  A1 = "1110", A2 = "1010", A3 = "1011", A4 = "1101", A5 = "0111", B1 = "1100", B2 = "0110", B3 = "0001", B4 = "0000",
+  T1 = "1001", T2 = "1000", T3 = "1111", T4 = "0010", T5 = "0101", T6 = "0011", T7 = "0100"
+)
+five_four <- data.frame(stimulus = names(patterns), category = rep(c("A", "B", NA), c(5, 4, 7)))
+five_four[paste0("d", 1:4)] <- lapply(1:4, function(place) as.integer(substr(patterns, place, place)))
+
+for (name in c("trueblood_inference", "trueblood_perceptual", "wine_reconstructed", "celebrities", "five_four")) {
   save(list = name, file = file.path("data", paste0(name, ".rda")), compress = "xz", version = 3)
 }

@@ -19,7 +19,7 @@
 \item{type}{String: one of the five above. The priors alone are drawn as \code{"posterior"} by default.}
 
 \item{condition}{Character vector of columns of the data, or \code{NULL}. Choices are averaged within
-each combination of their values, and times get a panel for each.}
+each combination of their values, and times and scales get a panel for each.}
 
 \item{...}{Must be empty.}
 

@@ -9,10 +9,10 @@
 \arguments{
 \item{x}{A fit.}
 
-\item{type}{String: \code{"choices"} or \code{"times"}.}
+\item{type}{String: \code{"choices"}, \code{"times"}, \code{"scale"} or \code{"tree"}.}
 
 \item{condition}{Character vector of columns of the data, or \code{NULL}. Choices are averaged within
-each combination of their values, and times get a panel for each.}
+each combination of their values, and times and scales get a panel for each.}
 
 \item{...}{Must be empty.}
 
@@ -27,6 +27,9 @@ for each option, the share of trials on which it had been chosen by a given time
 0.1, 0.3, 0.5, 0.7 and 0.9 quantiles of its observed times, and lines join the predicted ones.
 }
 \details{
+For the \link[=cogchoice-classical]{classical models}, \code{type = "scale"} plots \code{\link[=choice_scale]{choice_scale()}}, and
+\code{type = "tree"} the preference tree of \code{\link[=eba_model]{eba_model()}}, with each branch as long as its aspect's weight.
+
 Counts and proportions give a point for each option of each set. Single trials are averaged
 within \code{condition}, or without one, within ten bins of each option's predicted probability.
 Predicted quantiles come from about 100,000 simulated trials of the fitted design.

@@ -6,7 +6,7 @@ use extendr_api::prelude::*;
 
 use crate::call::{guarded, run};
 use crate::study::with_study;
-use crate::values::Fields;
+use crate::values::{Fields, from_one, indices};
 
 fn criterion(method: &str) -> Criterion {
     if method == "ls" { Criterion::LeastSquares } else { Criterion::Likelihood }
@@ -19,6 +19,7 @@ fn read_search(search: &List) -> Search<'_> {
         first_start: search.doubles("start"),
         iterations: search.count("iterations"),
         seed: search.count("seed") as u64,
+        covariance: search.field("covariance").as_bool() != Some(false),
     }
 }
 
@@ -83,10 +84,23 @@ fn rust_fit(study: List, search: List, session: List) -> Robj {
             covariance = doubles(|fit| fit.precision.covariance.as_slice()),
             on_bound = flags(|fit| &fit.precision.on_bound),
             unidentified = flags(|fit| &fit.precision.unidentified),
+            redundant = fits.iter().map(|fit| fit.precision.redundant as i32).collect::<Vec<_>>(),
+            infinite = List::from_values(fits.iter().map(|fit| from_one(&fit.infinite))),
             starts = doubles(|fit| &fit.starts),
             start_losses = doubles(|fit| &fit.start_losses)
         )
         .into())
+    })
+}
+
+#[extendr]
+fn rust_covariance(study: List, coefficients: &[f64], request: List, session: List) -> Robj {
+    guarded(|| {
+        let (wanted, only_variances) = (indices(request.integers("wanted")), request.flag("only_variances"));
+        with_study(&study, |study| {
+            run(&session, |control| engine::covariance(study, coefficients, &wanted, only_variances, control))
+        })
+        .map(Robj::from)
     })
 }
 
@@ -195,6 +209,7 @@ extendr_module! {
     fn rust_refit;
     fn rust_unidentified;
     fn rust_complexity;
+    fn rust_covariance;
     fn rust_profile;
     fn rust_log_probabilities;
     fn rust_log_likelihoods;

@@ -1,15 +1,17 @@
 //! The one place that maps a family's name to its type.
 
 use cogchoice_core::model::Model;
+use cogchoice_core::model::category::Categories;
 use cogchoice_core::model::dynamic::{ClosedMdft, Lca, Mdft, Noise, Simulation, SteppedModel};
 use cogchoice_core::model::glam::Glam;
 use cogchoice_core::model::race::{Convention, FreeDrifts, Mlba, RaceModel};
 use cogchoice_core::model::tree::TreeModel;
+use cogchoice_core::model::utility::{Aspects, Eba, Luce, Overlap, Thurstone};
 use extendr_api::prelude::*;
 
 use crate::call::Outcome;
 use crate::tree::equations;
-use crate::values::Fields;
+use crate::values::{Fields, indices};
 
 /// `names` are the model's parameters, in the order of the parameter map.
 pub fn model(family: &str, settings: &List, names: &[String]) -> Outcome<Box<dyn Model>> {
@@ -24,8 +26,24 @@ pub fn model(family: &str, settings: &List, names: &[String]) -> Outcome<Box<dyn
         "lca" => Box::new(SteppedModel::new(Lca::new(names)?, simulation(settings), names)?),
         "mpt" => Box::new(equations(settings)),
         "pcm" => Box::new(TreeModel::pairwise_competition(names, settings.count("longest"))?),
+        "luce" => Box::new(Luce::new(names)?),
+        "thurstone" => Box::new(Thurstone::new(names, aspects(settings))?),
+        "eba" if settings.flag("overlap") => Box::new(Overlap::new(names)?),
+        "eba" => Box::new(Eba::new(names, aspects(settings))?),
+        "exemplar" | "prototype" => {
+            let items = settings.columns("items").into_iter().map(<[f64]>::to_vec).collect();
+            Box::new(Categories::new(names, indices(settings.integers("similarities")), items)?)
+        }
         _ => panic!("unknown model family {family}"),
     })
+}
+
+fn aspects(settings: &List) -> Aspects {
+    let of_kind = settings.columns("kinds").into_iter();
+    Aspects {
+        of_kind: of_kind.map(|aspects| aspects.iter().map(|&aspect| aspect as usize).collect()).collect(),
+        parameters: indices(settings.integers("aspect_parameters")),
+    }
 }
 
 fn mdft(settings: &List, names: &[String]) -> Outcome<Mdft> {

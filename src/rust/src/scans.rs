@@ -1,7 +1,10 @@
 //! Passes over long vectors that R's checks need, and that in R would outweigh the kernels.
 
+use cogchoice_core::math::graph::components;
 use cogchoice_core::math::lanes::all_within;
 use extendr_api::prelude::*;
+
+use crate::values::{from_one, indices};
 
 #[extendr]
 fn rust_all_within(values: &[f64], lower: f64, upper: f64) -> bool {
@@ -28,6 +31,13 @@ fn rust_runs_repeat(values: &[i32], starts: &[i32]) -> bool {
     runs(values, starts).any(|run| (1..run.len()).any(|i| run[..i].contains(&run[i])))
 }
 
+// Nodes count from 1, and so do their components.
+#[extendr]
+fn rust_components(node_of_row: &[i32], counts: &[f64], starts: &[i32], nodes: i32) -> Vec<i32> {
+    let node_of_row: Vec<u32> = node_of_row.iter().map(|&node| node as u32 - 1).collect();
+    from_one(&components(&indices(starts), &node_of_row, counts, nodes as usize))
+}
+
 fn runs<'a, T>(values: &'a [T], starts: &'a [i32]) -> impl Iterator<Item = &'a [T]> {
     starts.windows(2).map(|ends| &values[ends[0] as usize..ends[1] as usize])
 }
@@ -38,4 +48,5 @@ extendr_module! {
     fn rust_all_indices;
     fn rust_run_sums;
     fn rust_runs_repeat;
+    fn rust_components;
 }

@@ -1,8 +1,8 @@
 //! Reads the list that `core_study()` builds in R.
 
 use cogchoice_core::engine::Study;
-use cogchoice_core::model::Data;
-use cogchoice_core::params::{Effects, Link, Order, ParameterMap, Term, VaryingTerm};
+use cogchoice_core::model::{Data, Model};
+use cogchoice_core::params::{Effects, Link, Order, ParameterMap, Penalty, Term, VaryingTerm};
 use extendr_api::prelude::*;
 
 use crate::call::Outcome;
@@ -12,12 +12,14 @@ use crate::values::{Fields, indices};
 pub fn with_study<T>(spec: &List, body: impl FnOnce(&Study) -> Outcome<T>) -> Outcome<T> {
     let (terms, expanded, varying) = (spec.lists("terms"), spec.lists("expanded"), spec.lists("varying"));
     let names: Vec<String> = terms.iter().map(|term| term.text("name")).collect();
+    let model = registry::model(&spec.text("family"), &spec.list("settings"), &names)?;
     let order = |(&lesser, &greater): (&i32, &i32)| Order {
         lesser: lesser as usize - 1,
         greater: greater as usize - 1,
     };
     let population = ParameterMap {
-        terms: terms.iter().map(term).collect(),
+        terms: read_terms(&terms, &*model),
+        shares: indices(spec.integers("shares")),
         orders: spec.integers("lesser").iter().zip(spec.integers("greater")).map(order).collect(),
         lower: spec.doubles("lower"),
         upper: spec.doubles("upper"),
@@ -32,7 +34,8 @@ pub fn with_study<T>(spec: &List, body: impl FnOnce(&Study) -> Outcome<T>) -> Ou
         true => (population, None),
         false => (
             ParameterMap {
-                terms: expanded.iter().map(term).collect(),
+                terms: read_terms(&expanded, &*model),
+                shares: Vec::new(),
                 orders: Vec::new(),
                 lower: &lower,
                 upper: &upper,
@@ -45,7 +48,7 @@ pub fn with_study<T>(spec: &List, body: impl FnOnce(&Study) -> Outcome<T>) -> Ou
         ),
     };
     body(&Study {
-        model: registry::model(&spec.text("family"), &spec.list("settings"), &names)?,
+        model,
         data: Data {
             set_starts: indices(spec.integers("set_starts")),
             response: spec.doubles("response"),
@@ -55,6 +58,9 @@ pub fn with_study<T>(spec: &List, body: impl FnOnce(&Study) -> Outcome<T>) -> Ou
         map,
         effects,
         groups: indices(spec.integers("group_starts")).windows(2).map(|ends| ends[0]..ends[1]).collect(),
+        penalty: Penalty { weights: spec.doubles("penalty_weights"), pools: spec.integers("penalty_pools") },
+        nested: spec.doubles("nested"),
+        concave: spec.field("concave").as_bool() == Some(true),
     })
 }
 
@@ -67,7 +73,11 @@ pub fn link(spec: &List, name: &str) -> Link {
     Link::for_range(lower, upper)
 }
 
-fn term(spec: &List) -> Term<'_> {
+fn read_terms<'a>(specs: &'a [List], model: &dyn Model) -> Vec<Term<'a>> {
+    specs.iter().enumerate().map(|(parameter, spec)| term(spec, model.takes_log(parameter))).collect()
+}
+
+fn term(spec: &List, logged: bool) -> Term<'_> {
     let (cells, first, design) = (spec.integers("cell"), spec.count("first"), spec.doubles("design"));
     let mut term = if design.is_empty() {
         Term::cells(cells, first..first + spec.count("count"))
@@ -76,6 +86,8 @@ fn term(spec: &List) -> Term<'_> {
     };
     term.by_option = spec.flag("by_option");
     term.below_time = spec.flag("below_time");
+    term.positive = spec.doubles("link_range") == [0.0, f64::INFINITY];
+    term.logged = logged;
     term
 }
 

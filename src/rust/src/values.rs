@@ -66,3 +66,8 @@ fn borrow<O: ?Sized, T>(_owner: &O, element: Robj, view: impl Fn(&Robj) -> Optio
 pub fn indices(values: &[i32]) -> Vec<usize> {
     values.iter().map(|&value| value as usize).collect()
 }
+
+/// Positions as R counts them.
+pub fn from_one(positions: &[usize]) -> Vec<i32> {
+    positions.iter().map(|&position| position as i32 + 1).collect()
+}

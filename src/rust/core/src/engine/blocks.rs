@@ -29,7 +29,12 @@ impl<'a> BlockLoss<'a> {
             Criterion::Likelihood if study.data.is_timed() => Packing::Timed,
             Criterion::Likelihood => Packing::Collapsed,
         };
-        let layout = Layout::new(study, sets, packing, control)?;
+        // A set without choices has no proportions to fit.
+        let is_filled =
+            |set: &usize| study.data.response[study.data.rows(*set)].iter().any(|&share| share > 0.0);
+        let filled: Option<Vec<usize>> =
+            (packing == Packing::Separate).then(|| sets.iter().copied().filter(is_filled).collect());
+        let layout = Layout::new(study, filled.as_deref().unwrap_or(sets), packing, control)?;
         Ok(Self { runner: Runner::new(study, layout, packing == Packing::Timed, control), criterion })
     }
 }

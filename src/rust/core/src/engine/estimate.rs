@@ -1,10 +1,11 @@
 //! Point estimates from several starts, for each group.
 
-use super::information::{Precision, precision};
+use super::information::{Precision, flatness, precision};
 use super::loss::{Criterion, Loss};
 use super::optimise::{FINE, Minimum, Optimiser, ROUGH, lowest};
 use super::starts::Starts;
-use super::{Study, simulated};
+use super::{Study, concave, simulated};
+use crate::params::Ridge;
 use crate::{Control, Result};
 
 /// The distance, in yardsticks, at which two estimates count as different.
@@ -19,6 +20,8 @@ pub struct Search<'a> {
     pub first_start: &'a [f64],
     pub iterations: usize,
     pub seed: u64,
+    /// Whether to find the covariance, which only a concave study can do without.
+    pub covariance: bool,
 }
 
 impl Search<'_> {
@@ -36,6 +39,8 @@ pub struct Estimate {
     /// Minus the log-likelihood, or half the squared error. Infinite if no start was possible.
     pub loss: f64,
     pub converged: bool,
+    /// The coefficients that were found to have no finite estimate.
+    pub infinite: Vec<usize>,
     /// The group's own bounds, which response times can narrow.
     pub lower: Vec<f64>,
     pub upper: Vec<f64>,
@@ -49,7 +54,10 @@ pub fn estimate(study: &Study, search: &Search, control: &Control) -> Result<Vec
     if study.model.stepped().is_some() {
         return simulated::estimate(study, search, control);
     }
-    each_group(study, search, control, |optimiser, starts, ends, best| {
+    if study.concave && search.criterion == Criterion::Likelihood {
+        return concave::estimate(study, search, control);
+    }
+    each_group(study, search, control, |optimiser, source, starts, ends, best| {
         let (region, unit) = (optimiser.region, search.criterion.unit());
         let best = snap_to_bounds(optimiser, best)?;
         let mut precision = precision(optimiser, &best, search.criterion)?;
@@ -57,15 +65,20 @@ pub fn estimate(study: &Study, search: &Search, control: &Control) -> Result<Vec
         for j in ambiguous(optimiser, &best, ends)? {
             precision.set_unidentified(j);
         }
+        if precision.unidentified.contains(&true) {
+            precision.redundant = flatness(optimiser, source)?.1;
+        }
+        let penalty = Ridge::new(study.penalty, region).value(&study.map, &best.coefficients);
         Ok(Estimate {
-            loss: best.loss * unit,
+            loss: (best.loss - penalty).min(f64::INFINITY) * unit,
+            infinite: Vec::new(),
             converged: best.converged && precision.is_minimum,
             coefficients: region.without_unused(best.coefficients),
             lower: region.lower.clone(),
             upper: region.upper.clone(),
             precision,
             starts: starts.concat(),
-            start_losses: ends.iter().map(|end| end.loss * unit).collect(),
+            start_losses: ends.iter().map(|end| (end.loss - penalty) * unit).collect(),
         })
     })
 }
@@ -75,9 +88,13 @@ pub fn refit(study: &Study, search: &Search, control: &Control) -> Result<Vec<Mi
     if study.model.stepped().is_some() {
         return simulated::refit(study, search, control);
     }
-    each_group(study, search, control, |optimiser, _, _, best| {
+    if study.concave && search.criterion == Criterion::Likelihood {
+        return concave::refit(study, search, control);
+    }
+    each_group(study, search, control, |optimiser, _, _, _, best| {
+        let penalty = Ridge::new(study.penalty, optimiser.region).value(&study.map, &best.coefficients);
         let coefficients = optimiser.region.without_unused(best.coefficients);
-        Ok(Minimum { coefficients, loss: best.loss * search.criterion.unit(), ..best })
+        Ok(Minimum { coefficients, loss: (best.loss - penalty) * search.criterion.unit(), ..best })
     })
 }
 
@@ -86,7 +103,7 @@ fn each_group<T: Send>(
     study: &Study,
     search: &Search,
     control: &Control,
-    finish: impl Fn(Optimiser, &[Vec<f64>], &[Minimum], Minimum) -> Result<T> + Sync,
+    finish: impl Fn(Optimiser, &Starts, &[Vec<f64>], &[Minimum], Minimum) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     control.expect(study.groups.len() * (search.starts + 1));
     control.map(0..study.groups.len(), |group| {
@@ -107,11 +124,28 @@ fn each_group<T: Send>(
             false => source.spread(count, search.seed),
         };
         search.impose_first_start(study, group, &mut starts[0]);
-        let ends =
+        let mut ends =
             explore(&source, optimiser, sample.as_deref(), &mut starts, search.starts - count, control)?;
+        if let Some(start) = fit_nested(study, optimiser, &source)? {
+            let (end, last) = (optimiser.minimise(&start, ROUGH)?, ends.len() - 1);
+            if end.loss < lowest(&ends).loss {
+                (starts[last], ends[last]) = (start, end);
+            }
+        }
         let best = optimiser.minimise(&lowest(&ends).coefficients, FINE)?;
-        finish(optimiser, &starts, &ends, best).inspect(|_| control.advance())
+        finish(optimiser, &source, &starts, &ends, best).inspect(|_| control.advance())
     })
+}
+
+/// The best fit of the simpler model. A descent from there cannot end worse than that model.
+fn fit_nested(study: &Study, optimiser: Optimiser, source: &Starts) -> Result<Option<Vec<f64>>> {
+    let held = optimiser.region.free().into_iter().filter_map(|j| Some((j, *study.nested.get(j)?)));
+    let mut narrowed = None;
+    for (j, value) in held.filter(|(_, value)| !value.is_nan()) {
+        narrowed = Some(narrowed.as_ref().unwrap_or(optimiser.region).fixing(j, value));
+    }
+    let fit = |region| Optimiser { region: &region, ..optimiser }.minimise(&source.spread(1, 0)[0], FINE);
+    narrowed.map(|region| Ok(fit(region)?.coefficients)).transpose()
 }
 
 /// Adds `hops` to the starts, and returns the rough minimum that each leads to.

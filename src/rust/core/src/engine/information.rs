@@ -6,6 +6,7 @@ use super::Study;
 use super::loss::Criterion;
 use super::optimise::{Minimum, Optimiser};
 use super::starts::Starts;
+use crate::params::Region;
 use crate::{Control, Result};
 
 /// An eigenvalue of a unit-diagonal information matrix that is zero but for rounding.
@@ -24,13 +25,15 @@ pub struct Precision {
     /// On a bound, or part of an order that holds as an equality.
     pub on_bound: Vec<bool>,
     pub unidentified: Vec<bool>,
+    /// How many coefficients too many there are for data of this design.
+    pub redundant: usize,
     pub is_minimum: bool,
 }
 
 impl Precision {
     pub(super) fn unknown(count: usize, is_minimum: bool) -> Self {
         let (covariance, flags) = (DMatrix::from_element(count, count, f64::NAN), vec![false; count]);
-        Self { covariance, on_bound: flags.clone(), unidentified: flags, is_minimum }
+        Self { covariance, on_bound: flags.clone(), unidentified: flags, redundant: 0, is_minimum }
     }
 
     pub(super) fn set_unidentified(&mut self, coefficient: usize) {
@@ -55,11 +58,12 @@ pub fn precision(optimiser: Optimiser, point: &Minimum, criterion: Criterion) ->
     for &j in &free {
         out.on_bound[j] = region.is_on_bound(at, j) || orders.iter().any(|slopes| slopes[j] != 0.0);
     }
+    orders.extend(sum_of_shares(region));
 
     // On a bound the information can be singular though the model is identified, so look inside.
     let inside = step_inside(optimiser, at, &free);
     if inside != at && optimiser.objective.loss(&inside)?.0.is_finite() {
-        Frame::new(optimiser, &inside, &free)?.flag_flat(&mut out.unidentified);
+        Frame::new(optimiser, &inside, &free)?.flag_flat(region, &mut out.unidentified);
     }
 
     let frame = Frame::new(optimiser, at, &free)?;
@@ -100,24 +104,39 @@ pub fn precision(optimiser: Optimiser, point: &Minimum, criterion: Criterion) ->
 /// the responses: those in a flat direction at each of three random points that are possible.
 pub fn unidentified(study: &Study, control: &Control) -> Result<Vec<bool>> {
     let (region, objective) = (study.region(0), study.objective(0, Criterion::Likelihood, control)?);
-    let (starts, free) = (Starts::new(study, 0, &region), region.free());
+    let starts = Starts::new(study, 0, &region);
     let optimiser = Optimiser {
         objective: &*objective,
         region: &region,
         yardsticks: &starts.yardsticks(),
         iterations: 0,
     };
-    let mut always: Option<Vec<bool>> = None;
-    let is_possible = |point: &&Vec<f64>| objective.loss(point).is_ok_and(|loss| loss.0.is_finite());
+    Ok(flatness(optimiser, &starts)?.0)
+}
+
+/// Those coefficients, and the fewest flat directions at any of the points.
+pub(super) fn flatness(optimiser: Optimiser, starts: &Starts) -> Result<(Vec<bool>, usize)> {
+    let (region, free) = (optimiser.region, optimiser.region.free());
+    let (mut always, mut fewest): (Option<Vec<bool>>, _) = (None, None);
+    let is_possible =
+        |point: &&Vec<f64>| optimiser.objective.loss(point).is_ok_and(|loss| loss.0.is_finite());
     for point in starts.spread(12, 0)[1..].iter().filter(is_possible).take(3) {
         let mut flags = vec![false; point.len()];
-        Frame::new(optimiser, point, &free)?.flag_flat(&mut flags);
+        let directions = Frame::new(optimiser, point, &free)?.flag_flat(region, &mut flags);
+        fewest = Some(directions.min(fewest.unwrap_or(directions)));
         flags.iter_mut().zip(always.iter().flatten()).for_each(|(flag, before)| *flag &= before);
         if !always.insert(flags).contains(&true) {
             break;
         }
     }
-    Ok(always.unwrap_or_else(|| vec![false; region.lower.len()]))
+    Ok((always.unwrap_or_else(|| vec![false; region.lower.len()]), fewest.unwrap_or(0)))
+}
+
+/// The derivatives of the sum that shares must keep, if there are any.
+fn sum_of_shares(region: &Region) -> Option<Vec<f64>> {
+    let mut slopes = vec![0.0; region.lower.len()];
+    region.free_shares().for_each(|j| slopes[j] = 1.0);
+    slopes.contains(&1.0).then_some(slopes)
 }
 
 /// Moves each coefficient that is on a bound as far inside, up to a limit, as the orders allow.
@@ -201,8 +220,12 @@ impl<'a> Frame<'a> {
         }
     }
 
-    fn flag_flat(&self, flags: &mut [bool]) {
-        self.flag(&self.split(&self.information, &self.axes(|_| true)).flat, flags);
+    /// Returns the number of flat directions.
+    fn flag_flat(&self, region: &Region, flags: &mut [bool]) -> usize {
+        let movable = self.without(self.axes(|_| true), sum_of_shares(region).as_slice());
+        let flat = self.split(&self.information, &movable).flat;
+        self.flag(&flat, flags);
+        flat.ncols()
     }
 
     fn flag(&self, directions: &DMatrix<f64>, flags: &mut [bool]) {

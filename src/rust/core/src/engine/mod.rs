@@ -2,6 +2,7 @@
 
 pub mod bayes;
 mod blocks;
+mod concave;
 mod coordinates;
 mod counts;
 mod estimate;
@@ -18,7 +19,9 @@ mod simulated;
 mod solver;
 mod starts;
 mod workspace;
+mod wrapped;
 
+pub use concave::covariance;
 pub use estimate::{Estimate, Search, estimate, refit};
 pub use fia::{Complexity, complexity};
 pub use information::{Precision, unidentified};
@@ -33,7 +36,7 @@ use std::ops::Range;
 
 use self::loss::Loss;
 use crate::model::{Data, Model};
-use crate::params::{Effects, Expansion, ParameterMap, Region};
+use crate::params::{Effects, Expansion, ParameterMap, Penalty, Region, Ridge};
 use crate::{Control, Result};
 
 /// A model with its data. Groups are fitted, predicted and simulated each by itself.
@@ -45,6 +48,12 @@ pub struct Study<'a> {
     pub effects: Option<Effects<'a>>,
     /// The sets of each group.
     pub groups: Vec<Range<usize>>,
+    /// Only point estimates and their profiles know of this.
+    pub penalty: Penalty<'a>,
+    /// The values that leave a simpler model, NaN for the coefficients that it keeps. Empty for none.
+    pub nested: &'a [f64],
+    /// Whether Newton's method alone finds the maximum likelihood: see the module of that name.
+    pub concave: bool,
 }
 
 impl Study<'_> {
@@ -68,7 +77,12 @@ impl Study<'_> {
         criterion: Criterion,
         control: &'s Control,
     ) -> Result<Box<dyn Loss + 's>> {
-        self.objective_of(&self.groups[group].clone().collect::<Vec<_>>(), criterion, control)
+        let inner = self.objective_of(&self.groups[group].clone().collect::<Vec<_>>(), criterion, control)?;
+        if self.penalty.weights.is_empty() {
+            return Ok(inner);
+        }
+        let ridge = Ridge::new(self.penalty, &self.region(group));
+        Ok(Box::new(wrapped::Penalised { inner, map: &self.map, ridge }))
     }
 
     fn objective_of<'s>(

@@ -102,6 +102,7 @@ impl Optimiser<'_> {
         let mut coefficients = coefficients.to_vec();
         self.region.clamp(&mut coefficients);
         self.region.close_orders(&mut coefficients);
+        self.region.normalise(&mut coefficients);
         coefficients
     }
 

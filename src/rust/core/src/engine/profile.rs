@@ -5,6 +5,7 @@ use super::Study;
 use super::loss::Criterion;
 use super::optimise::{Minimum, Optimiser, ROUGH, lowest};
 use super::starts::Starts;
+use super::wrapped::Rescaled;
 use crate::{Control, Result};
 
 const TOLERANCE: f64 = 1e-5;
@@ -97,7 +98,9 @@ impl Walk<'_> {
                 return Ok((bound, deepest));
             }
             let fixed = region.fixing(j, value(distance));
-            let optimiser = Optimiser { region: &fixed, ..self.optimiser };
+            let rescaled = Rescaled { inner: self.optimiser.objective, region: &fixed };
+            let objective = if fixed.free_shares().count() > 0 { &rescaled } else { rescaled.inner };
+            let optimiser = Optimiser { objective, region: &fixed, ..self.optimiser };
             let mut point = optimiser.minimise(&warm, TOLERANCE)?;
             if self.has_rivals && (self.root(&point) - 1.0).abs() < CLOSE {
                 point = self.search_widely(optimiser, point)?;

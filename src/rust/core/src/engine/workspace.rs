@@ -14,7 +14,7 @@ const TIMED_TASK: usize = 16;
 /// Log probabilities or densities of one kind of outcome, for the lanes of a block.
 pub struct Terms<'a> {
     pub block: &'a Block,
-    /// The option, or `None` for the choice and time that were observed.
+    /// The option, or `None` for all that was observed.
     pub option: Option<usize>,
     pub log: &'a Lanes,
     pub gradient: &'a Slots,
@@ -78,6 +78,14 @@ impl<'a> Runner<'a> {
                         visit(None, &log, gradient);
                     }
                     Kernel::Choices(choices) => {
+                        if request.gradient
+                            && !request.unchosen
+                            && choices.summed(block, values, &mut log, gradient)
+                        {
+                            visit(None, &log, gradient);
+                            self.control.check()?;
+                            continue;
+                        }
                         let mut visit =
                             |option, log: &Lanes, gradient: &Slots| visit(Some(option), log, gradient);
                         choices.log_probabilities(block, values, request, gradient, &mut visit);

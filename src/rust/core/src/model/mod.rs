@@ -5,12 +5,16 @@
 //! scratch space, so one thread can use it for block after block without allocating.
 
 mod block;
+pub mod category;
 pub mod clock;
 mod data;
 pub mod dynamic;
 pub mod glam;
+mod multinomial;
 pub mod race;
+mod setwise;
 pub mod tree;
+pub mod utility;
 pub mod walk;
 
 pub use block::{Block, Slots};
@@ -32,11 +36,18 @@ pub type Visit<'a> = dyn FnMut(usize, &Lanes, &Slots) + 'a;
 
 pub trait Model: Sync {
     /// Appends whatever the kernels need of one option's attributes.
-    fn features(&self, attributes: &[f64], out: &mut Vec<f64>);
+    fn features(&self, attributes: &[f64], out: &mut Vec<f64>) {
+        out.extend(attributes);
+    }
 
     /// Draws parameters from ranges that are plausible for data of these scales. Those that it
     /// leaves out start anywhere within their bounds.
-    fn start(&self, scales: &Scales, draw: &mut DrawStart);
+    fn start(&self, _scales: &Scales, _draw: &mut DrawStart) {}
+
+    /// Whether the kernels take a parameter's log, which unlike its value cannot overflow.
+    fn takes_log(&self, _parameter: usize) -> bool {
+        false
+    }
 
     /// Whether the likelihood's gradient can jump, in sets of up to this many options.
     fn has_kinks(&self, _options: usize) -> bool {
@@ -160,6 +171,18 @@ pub trait ChoiceProbabilities: Send {
         gradient: &mut Slots,
         visit: &mut Visit,
     );
+
+    /// Each set's log-likelihood with its gradient, which saves a gradient for every option. False
+    /// if the kernel has no such way.
+    fn summed(
+        &mut self,
+        _block: &Block,
+        _parameters: &Slots,
+        _out: &mut Lanes,
+        _gradient: &mut Slots,
+    ) -> bool {
+        false
+    }
 }
 
 pub trait TimedDensity: Send {

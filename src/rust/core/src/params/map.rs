@@ -18,6 +18,8 @@ pub struct ParameterMap<'a> {
     /// Bounds for each coefficient.
     pub lower: &'a [f64],
     pub upper: &'a [f64],
+    /// Coefficients that matter only by their ratios, and so are estimated as shares of 1.
+    pub shares: Vec<usize>,
 }
 
 impl ParameterMap<'_> {
@@ -28,6 +30,33 @@ impl ParameterMap<'_> {
     pub fn free_parameters(&self) -> Vec<usize> {
         let is_free = |term: &Term| term.coefficients.clone().any(|j| self.lower[j] < self.upper[j]);
         (0..self.terms.len()).filter(|&parameter| is_free(&self.terms[parameter])).collect()
+    }
+
+    pub fn term_of(&self, coefficient: usize) -> &Term<'_> {
+        self.terms
+            .iter()
+            .find(|term| term.coefficients.contains(&coefficient))
+            .expect("a coefficient has a term")
+    }
+
+    /// The coefficients, with logs in place of those that are a positive parameter's values.
+    pub fn logged(&self, coefficients: &[f64]) -> Vec<f64> {
+        self.replace_positive(coefficients.to_vec(), |j| coefficients[j].ln())
+    }
+
+    pub fn unlogged(&self, logged: &[f64]) -> Vec<f64> {
+        self.replace_positive(logged.to_vec(), |j| logged[j].exp())
+    }
+
+    /// The derivative of each coefficient by its logged form.
+    pub fn log_units(&self, coefficients: &[f64]) -> Vec<f64> {
+        self.replace_positive(vec![1.0; coefficients.len()], |j| coefficients[j])
+    }
+
+    fn replace_positive(&self, mut values: Vec<f64>, value: impl Fn(usize) -> f64) -> Vec<f64> {
+        let terms = self.terms.iter().filter(|term| term.positive && term.link().is_none());
+        terms.flat_map(|term| term.coefficients.clone()).for_each(|j| values[j] = value(j));
+        values
     }
 
     pub fn slots(&self, most_options: usize) -> Slots {
@@ -50,7 +79,7 @@ impl ParameterMap<'_> {
     /// Writes the terms that are the same in every block.
     pub fn set_constants(&self, coefficients: &[f64], values: &mut Slots, link_slopes: &mut Slots) {
         for (parameter, term) in self.terms.iter().enumerate().filter(|(_, term)| term.is_constant()) {
-            let (value, slope) = term.value(0, coefficients);
+            let (value, slope) = term.model_value(0, coefficients);
             values.get_mut(parameter, 0).fill(value);
             link_slopes.get_mut(parameter, 0).fill(slope);
         }
@@ -71,7 +100,7 @@ impl ParameterMap<'_> {
             for run in block.runs() {
                 let cell = term.cell(block.first_row[run.start] as usize + option);
                 if cell != last.0 {
-                    last = (cell, term.value(cell, coefficients));
+                    last = (cell, term.model_value(cell, coefficients));
                 }
                 values[run.clone()].fill(last.1.0);
                 slopes[run].fill(last.1.1);

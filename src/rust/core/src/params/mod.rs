@@ -5,6 +5,7 @@
 mod effects;
 mod link;
 mod map;
+mod penalty;
 mod prior;
 mod region;
 mod term;
@@ -12,6 +13,7 @@ mod term;
 pub use effects::{Effects, Expansion, VaryingTerm};
 pub use link::Link;
 pub use map::{Order, ParameterMap};
+pub use penalty::{Penalty, Ridge};
 pub use prior::{Family, Placed, Prior};
 pub use region::Region;
 pub use term::Term;

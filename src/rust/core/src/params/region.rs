@@ -101,6 +101,21 @@ impl<'a> Region<'a> {
         }
     }
 
+    pub fn free_shares(&self) -> impl Iterator<Item = usize> {
+        self.map.shares.iter().copied().filter(|&j| self.weight[j] > 0.0 && self.lower[j] < self.upper[j])
+    }
+
+    /// Scales the free shares to fill what the fixed ones leave of 1, if they can. Returns the factor.
+    pub fn normalise(&self, coefficients: &mut [f64]) -> f64 {
+        let fixed = self.map.shares.iter().filter(|&&j| self.lower[j] == self.upper[j]);
+        let left = 1.0 - fixed.map(|&j| self.lower[j]).sum::<f64>();
+        let factor = left / self.free_shares().map(|j| coefficients[j]).sum::<f64>();
+        if factor >= 0.0 && factor.is_finite() {
+            self.free_shares().for_each(|j| coefficients[j] *= factor);
+        }
+        factor
+    }
+
     pub fn is_on_bound(&self, coefficients: &[f64], index: usize) -> bool {
         coefficients[index] <= self.lower[index] || coefficients[index] >= self.upper[index]
     }

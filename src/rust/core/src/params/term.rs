@@ -12,6 +12,10 @@ pub struct Term<'a> {
     pub by_option: bool,
     /// Whether the value must stay below the response time.
     pub below_time: bool,
+    /// Whether the parameter ranges over all numbers above 0.
+    pub positive: bool,
+    /// Whether the model takes the value's log.
+    pub logged: bool,
     /// `None` if each cell's value is a coefficient.
     regression: Option<Regression<'a>>,
 }
@@ -27,7 +31,8 @@ struct Regression<'a> {
 
 impl<'a> Term<'a> {
     pub fn cells(cell_of_row: &'a [i32], coefficients: Range<usize>) -> Self {
-        Self { cell_of_row, coefficients, by_option: false, below_time: false, regression: None }
+        let (by_option, below_time, positive, logged) = Default::default();
+        Self { cell_of_row, coefficients, by_option, below_time, positive, logged, regression: None }
     }
 
     /// `design` is stored by column, with a row for each cell and a column for each coefficient.
@@ -85,6 +90,21 @@ impl<'a> Term<'a> {
             return (coefficients[self.coefficients.start + cell], 1.0);
         };
         regression.link.inverse(self.predictor(cell, coefficients))
+    }
+
+    /// The same for what the model takes.
+    #[inline]
+    pub fn model_value(&self, cell: usize, coefficients: &[f64]) -> (f64, f64) {
+        if self.logged && self.positive && self.regression.is_some() {
+            return (self.predictor(cell, coefficients), 1.0);
+        }
+        let (value, slope) = self.value(cell, coefficients);
+        if self.logged { (value.ln(), slope / value) } else { (value, slope) }
+    }
+
+    /// Whether the model takes `exp` of the predictor of logged coefficients, and not that predictor.
+    pub fn is_exponential(&self) -> bool {
+        self.positive && !self.logged
     }
 
     #[inline]

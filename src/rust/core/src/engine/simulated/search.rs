@@ -51,6 +51,7 @@ pub fn estimate(study: &Study, search: &Search, control: &Control) -> Result<Vec
         }
         precision.covariance /= unit;
         Ok(Estimate {
+            infinite: Vec::new(),
             coefficients: region.without_unused(minimum.coefficients),
             loss: minimum.loss * unit,
             converged: minimum.converged,

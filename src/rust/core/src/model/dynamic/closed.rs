@@ -11,9 +11,9 @@ use crate::math::cone::{Cone, EXACT_DIMENSIONS};
 use crate::math::elementary::log_add;
 use crate::math::lanes::{Lanes, vectorised};
 use crate::math::pack::{PACK, Pack};
-use crate::math::random::{Stream, add_multinomial};
+use crate::model::multinomial::Multinomial;
 use crate::model::{
-    Block, ChoiceProbabilities, DrawStart, Model, Outcome, Request, Scales, Simulator, Slots, Visit, Work,
+    Block, ChoiceProbabilities, DrawStart, Model, Request, Scales, Simulator, Slots, Visit, Work,
 };
 use crate::{Control, Result};
 
@@ -24,10 +24,6 @@ pub struct ClosedMdft {
 }
 
 impl Model for ClosedMdft {
-    fn features(&self, attributes: &[f64], out: &mut Vec<f64>) {
-        out.extend(attributes);
-    }
-
     fn start(&self, scales: &Scales, draw: &mut DrawStart) {
         self.mdft.attention.start(draw);
         self.mdft.start(scales, None, draw);
@@ -42,7 +38,7 @@ impl Model for ClosedMdft {
     }
 
     fn simulator<'a>(&'a self, control: &'a Control) -> Box<dyn Simulator + 'a> {
-        Box::new(Evaluator::new(self, Work { control, free: Vec::new() }))
+        Multinomial::boxed(self, control)
     }
 
     fn choice_probabilities<'a>(&'a self, work: Work<'a>) -> Result<Box<dyn ChoiceProbabilities + 'a>> {
@@ -140,12 +136,6 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    fn probabilities(&mut self, lane: usize) -> &[f64] {
-        self.scratch.clear();
-        self.scratch.extend(self.logs.iter().map(|log| log[lane].exp()));
-        &self.scratch
-    }
-
     fn integrate(&mut self, option: usize, lane: usize, with_slopes: bool) {
         let size = self.sets.options - 1;
         let (own, place) = (option * size * (size + 1)..(option + 1) * size * (size + 1), lane % PACK);
@@ -223,28 +213,5 @@ impl ChoiceProbabilities for Evaluator<'_> {
             }
             visit(option, log, gradient);
         }
-    }
-}
-
-impl Simulator for Evaluator<'_> {
-    fn prepare(&mut self, block: &Block, parameters: &Slots) {
-        // The engine sees an interruption for itself.
-        _ = self.evaluate(block, parameters, Request { gradient: false, unchosen: true });
-    }
-
-    fn draw(&mut self, lane: usize, rng: &mut Stream) -> Outcome {
-        Outcome::from_weights(self.probabilities(lane), rng)
-    }
-
-    fn add_counts(
-        &mut self,
-        lane: usize,
-        trials: u64,
-        rng: &mut Stream,
-        counts: &mut [f64],
-        _: &Control,
-    ) -> Result<()> {
-        add_multinomial(trials, self.probabilities(lane), rng, counts);
-        Ok(())
     }
 }

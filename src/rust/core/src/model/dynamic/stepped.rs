@@ -54,10 +54,6 @@ impl<D: Dynamics> SteppedModel<D> {
 }
 
 impl<D: Dynamics> Model for SteppedModel<D> {
-    fn features(&self, attributes: &[f64], out: &mut Vec<f64>) {
-        out.extend(attributes);
-    }
-
     fn start(&self, scales: &Scales, draw: &mut DrawStart) {
         self.dynamics.attention().start(draw);
         self.dynamics.start(scales, self.threshold, draw);

@@ -1,0 +1,139 @@
+# What a fit of a classical model adds: its checks, its penalty, and the engine that suits it.
+
+# The model as it is fitted to `data` by `method`.
+ready_to_fit <- function(model, data, method) {
+  UseMethod("ready_to_fit")
+}
+
+#' @export
+ready_to_fit.default <- function(model, data, method) {
+  model
+}
+
+#' @export
+ready_to_fit.cogchoice_classical <- function(model, data, method) { # nolint: object_name, object_length.
+  if (model$penalty > 0 && method != "ml") {
+    abort("method", "A `penalty` is for maximum likelihood.", hint = "A Bayesian fit has its `priors` instead.")
+  }
+  if (length(model$arguments[["aspects"]]) > 0) {
+    labels <- as_label(vctrs::vec_unique(drop_classes(evaluate_terms(model$parts$right, data)[[1]])))
+    options <- setdiff(labels, if (model$has_ties) model$tie_label)
+    check_aspect_options(model$arguments$aspects, options)
+    model <- if (length(model$shared) > 0) hold_idle_aspects(model, options) else model
+  }
+  weights <- c("weight", model$shared)
+  model$as_shares <- method != "bayes" && isFALSE(model$settings[["overlap"]]) && !has_own_bounds(model, weights)
+  model
+}
+
+is_classical <- function(model) {
+  inherits(model, "cogchoice_classical")
+}
+
+is_penalised <- function(fit) {
+  isTRUE(fit$model$penalty > 0)
+}
+
+# Whether the likelihood has one optimum, which Newton's method finds for any number of coefficients.
+is_concave <- function(model, table) {
+  free <- table$parameter[table$free]
+  !is.null(model$concave) && all(free %in% model$concave) && !has_own_bounds(model, free) &&
+    length(c(model$effects, model$shared)) == 0
+}
+
+# What the core's study has for these models alone.
+classical_study <- function(prepared) {
+  table <- prepared$coefficients
+  c(
+    list(concave = is_concave(prepared$model, table), shares = which(table[["share"]] %||% FALSE) - 1L, nested = nested_values(prepared)),
+    if (prepared$model$penalty > 0) penalty_terms(prepared)
+  )
+}
+
+# An NA in the model's `nested` stands for the value of the parameter's reference.
+nested_values <- function(prepared) {
+  table <- prepared$coefficients
+  nested <- prepared$model$nested
+  if (is.null(nested)) {
+    return(NULL)
+  }
+  reference <- table$value[!table$free][match(table$parameter, table$parameter[!table$free])]
+  values <- unname(nested[table$parameter])
+  is_equal <- is.na(values) & table$parameter %in% names(nested)
+  values[is_equal] <- reference[is_equal]
+  values[table$linked] <- ifelse(is_equal[table$linked], 0, NA)
+  pmin(pmax(values, table$lower), table$upper)
+}
+
+penalty_terms <- function(prepared) {
+  table <- prepared$coefficients
+  model <- prepared$model
+  weights <- numeric(nrow(table))
+  pools <- integer(nrow(table))
+  for (name in intersect(c(model$scale, "advantage"), table$parameter)) {
+    design <- prepared$designs[[name]]
+    own <- table$parameter == name
+    if (table$linked[own][1]) {
+      weights[own] <- describe_predictors(design$design, design$cell)$unit^2 * table$free[own]
+    } else {
+      weights[own] <- name == "mu" | !table$value[own] %in% 0
+      pools[own] <- if (name == model$scale) design$encoding$strata %||% 1L else 0L
+    }
+  }
+  list(penalty_weights = model$penalty * weights, penalty_pools = pools)
+}
+
+# A parameter of the scale that is the same for all options of a set has no effect.
+check_scale_varies <- function(prepared) {
+  model <- prepared$model
+  if (is.null(model$concave)) {
+    return()
+  }
+  name <- model$scale
+  if (name %in% names(model$formulas) && !prepared$designs[[name]]$by_option) {
+    abort(
+      "formula", code(name), " must differ between the options of a set, but ",
+      code(deparse1(model$formulas[[name]][[2]])), " does not.",
+      hint = paste0("Cross it with the options, as in `", name, " ~ option * condition`.")
+    )
+  }
+  for (factor in prepared$effects$factors) {
+    is_idle <- function(term) {
+      term$parameter == name && !any(varies_within_sets(term$cell, prepared$sets), varies_within_sets(factor$level, prepared$sets))
+    }
+    for (term in Filter(is_idle, factor$terms)) {
+      abort(
+        "formula", code(deparse1(term$written)), " moves the ", code(name), " of all options together, and so has no effect.",
+        hint = paste0("Use `(1 | ", factor$name, ":option)`, or slopes as in `(0 + price | ", factor$name, ")`.")
+      )
+    }
+  }
+}
+
+check_finite_estimates <- function(prepared, result) {
+  table <- prepared$coefficients
+  group <- which(lengths(result$infinite) > 0)[1]
+  if (!is.na(group)) {
+    names <- table$name[result$infinite[[group]]]
+    abort_no_estimate(
+      prepared, group, paste("the fit improves without end as", enumerate(code(names), 10), "moves"), parameters = names
+    )
+  }
+  logs <- log(result$coefficients[rep_len(table$parameter == "worth" & !table$linked, length(result$coefficients))])
+  if (any(abs(logs) > 300, na.rm = TRUE)) {
+    abort(
+      "numerical", "The estimates of `worth` differ by more than 130 orders of magnitude.",
+      hint = "Use `thurstone_model()`, whose scale is additive, or a `penalty`."
+    )
+  }
+}
+
+abort_no_estimate <- function(prepared, group, reason, ..., hint = NULL) {
+  groups <- prepared$sets$groups
+  abort(
+    "no_estimate", "There is no finite estimate",
+    if (!is.null(groups)) paste(" for", describe_keys(vctrs::vec_slice(groups, group))), ": ", reason, ".",
+    hint = c(hint, "For a penalised fit, give the model `penalty = 0.25`. See `?\"cogchoice-classical\"`."),
+    fields = list(...)
+  )
+}

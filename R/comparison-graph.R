@@ -1,0 +1,98 @@
+# Whether the choices connect the options well enough for a finite estimate.
+
+check_connected <- function(prepared) {
+  graph <- comparison_graph(prepared)
+  if (is.null(graph)) {
+    return()
+  }
+  component <- graph_components(graph, graph$counts)
+  # An aspect's weight can be 0, which explains an option that never wins.
+  may_vanish <- isFALSE(prepared$model$settings[["overlap"]]) & !graph$is_fixed
+  counted <- !may_vanish | tabulate(graph$node[graph$counts > 0], length(component)) > 0 |
+    tabulate(graph$node[graph$observed], length(component)) == 0
+  parts <- tabulate(graph$group[counted][!duplicated(component[counted])], max(graph$group))
+  group <- which(parts > 1)[1]
+  if (!is.na(group)) {
+    explain_graph(prepared, graph, component, group)
+  }
+  group <- setdiff(graph$group, graph$group[graph$is_fixed])[1]
+  if (!is.na(group) && any(graph$is_fixed)) {
+    reference <- graph$labels[graph$cell[graph$is_fixed][1]]
+    abort(
+      "data", "The sets with ", describe_keys(vctrs::vec_slice(prepared$sets$groups, group)),
+      " lack the reference option, ", quoted(reference), ".",
+      hint = "Put one that every group has in `fixed`, or fit the groups one by one."
+    )
+  }
+}
+
+# A node for each cell of the scale in each group. Fixed cells have known ratios, and so share one.
+# Rows are in the core's order. NULL if the graph does not decide whether there is an estimate.
+comparison_graph <- function(prepared) {
+  model <- prepared$model
+  design <- prepared$designs[[model$scale]]
+  table <- prepared$coefficients[prepared$coefficients$parameter == model$scale, ]
+  spans_sets <- is.null(model$concave) && length(design$encoding$levels) > 1
+  if (any(!isTRUE(design$by_option), table$linked, !any(table$free), spans_sets, has_own_bounds(model, model$scale))) {
+    return(NULL)
+  }
+  sets <- prepared$sets
+  is_fixed <- !table$free & (model$scale == "mu" | table$value != 0)
+  cell <- in_core_order(design$cell, sets)
+  merged <- replace(seq_along(is_fixed), is_fixed, which(is_fixed)[1])[cell]
+  group <- rep(group_of_sets(sets), sets$sizes)
+  node <- as.vector(vctrs::vec_group_id(if (is.null(sets$groups)) merged else (group - 1) * length(is_fixed) + merged))
+  first <- vctrs::vec_unique_loc(node)
+  counts <- in_core_order(prepared$response$values, sets)
+  if (model$has_ties) {
+    counts <- counts + rep(counts[c(FALSE, FALSE, TRUE)], each = 3)
+  }
+  list(
+    node = node, counts = counts, observed = rep(prepared$response$totals > 0, sets$sizes), starts = sets$starts,
+    cell = merged[first], group = group[first], is_fixed = is_fixed[merged[first]],
+    labels = substring(table$name, nchar(model$scale) + 2, nchar(table$name) - 1)
+  )
+}
+
+graph_components <- function(graph, counts) {
+  rust_components(graph$node, as.double(counts), graph$starts, max(graph$node))
+}
+
+explain_graph <- function(prepared, graph, component, group) {
+  own <- which(graph$group == group)
+  own <- own[order(graph$cell[own])]
+  members <- function(parts) unname(split(graph$labels[graph$cell[own]], parts[own]))
+  islands <- members(graph_components(graph, graph$observed))
+  if (length(islands) > 1) {
+    islands <- islands[order(lengths(islands))]
+    reason <- paste0(
+      "the options fall into ", length(islands), " parts that were never compared with each other: ",
+      enumerate(vapply(islands, describe_options, ""))
+    )
+    abort_no_estimate(prepared, group, reason, options = islands, hint = "Fit each part by itself.")
+  }
+  of_row <- component[graph$node]
+  set <- rep(seq_len(length(graph$starts) - 1), diff(graph$starts))
+  chosen <- which(graph$counts > 0)
+  winner <- of_row[chosen][match(set, set[chosen])]
+  across <- which(of_row != winner)
+  parts <- members(component)
+  ids <- sort(unique(component[own]))
+  # The bulk of the options needs no naming.
+  is_named <- lengths(parts) <= sort(lengths(parts), decreasing = TRUE)[2]
+  ends <- list(lose = parts[is_named & !ids %in% of_row[across]], win = parts[is_named & !ids %in% winner[across]])
+  ends <- ends[lengths(ends) > 0]
+  reason <- paste(unlist(Map(describe_end, ends, names(ends))), collapse = "; ")
+  abort_no_estimate(prepared, group, reason, options = unname(do.call(c, ends)))
+}
+
+describe_options <- function(labels) {
+  if (length(labels) == 1) quoted(labels) else paste0("{", enumerate(quoted(labels)), "}")
+}
+
+describe_end <- function(parts, verb) {
+  paste0(
+    enumerate(vapply(parts, describe_options, ""), 10), " never ", verb, if (sum(lengths(parts)) == 1) "s",
+    if (max(lengths(parts)) > 1) " against the others"
+  )
+}
