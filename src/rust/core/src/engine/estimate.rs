@@ -3,6 +3,7 @@
 use super::information::{Precision, flatness, precision};
 use super::loss::{Criterion, Loss};
 use super::optimise::{FINE, Minimum, Optimiser, ROUGH, lowest};
+use super::restricted::{better_corner, nested_fit};
 use super::starts::Starts;
 use super::{Study, concave, simulated};
 use crate::params::Ridge;
@@ -126,26 +127,21 @@ fn each_group<T: Send>(
         search.impose_first_start(study, group, &mut starts[0]);
         let mut ends =
             explore(&source, optimiser, sample.as_deref(), &mut starts, search.starts - count, control)?;
-        if let Some(start) = fit_nested(study, optimiser, &source)? {
-            let (end, last) = (optimiser.minimise(&start, ROUGH)?, ends.len() - 1);
-            if end.loss < lowest(&ends).loss {
-                (starts[last], ends[last]) = (start, end);
-            }
+        // A better end of these further searches replaces the last start's.
+        let last = ends.len() - 1;
+        let nested = nested_fit(study, optimiser, &source)?;
+        let nested = nested.map(|start| Ok((optimiser.minimise(&start, ROUGH)?, start))).transpose()?;
+        if let Some(better) = nested.filter(|found| found.0.loss < lowest(&ends).loss) {
+            (ends[last], starts[last]) = better;
+        }
+        while search.starts > 1
+            && let Some(better) = better_corner(study, optimiser, lowest(&ends), control)?
+        {
+            (ends[last], starts[last]) = better;
         }
         let best = optimiser.minimise(&lowest(&ends).coefficients, FINE)?;
         finish(optimiser, &source, &starts, &ends, best).inspect(|_| control.advance())
     })
-}
-
-/// The best fit of the simpler model. A descent from there cannot end worse than that model.
-fn fit_nested(study: &Study, optimiser: Optimiser, source: &Starts) -> Result<Option<Vec<f64>>> {
-    let held = optimiser.region.free().into_iter().filter_map(|j| Some((j, *study.nested.get(j)?)));
-    let mut narrowed = None;
-    for (j, value) in held.filter(|(_, value)| !value.is_nan()) {
-        narrowed = Some(narrowed.as_ref().unwrap_or(optimiser.region).fixing(j, value));
-    }
-    let fit = |region| Optimiser { region: &region, ..optimiser }.minimise(&source.spread(1, 0)[0], FINE);
-    narrowed.map(|region| Ok(fit(region)?.coefficients)).transpose()
 }
 
 /// Adds `hops` to the starts, and returns the rough minimum that each leads to.

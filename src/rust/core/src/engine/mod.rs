@@ -13,6 +13,7 @@ mod loss;
 mod optimise;
 mod pointwise;
 mod profile;
+mod restricted;
 mod scoring;
 mod simulate;
 mod simulated;

@@ -64,6 +64,11 @@ pub trait Model: Sync {
         false
     }
 
+    /// Whether rival optima lie where one of a parameter's values is at its lower bound.
+    fn has_corner_optima(&self, _parameter: usize) -> bool {
+        false
+    }
+
     fn simulator<'a>(&'a self, control: &'a Control) -> Box<dyn Simulator + 'a>;
 
     fn choice_probabilities<'a>(&'a self, _work: Work<'a>) -> Result<Box<dyn ChoiceProbabilities + 'a>> {

@@ -28,6 +28,10 @@ impl Thurstone {
 }
 
 impl Model for Thurstone {
+    fn has_corner_optima(&self, parameter: usize) -> bool {
+        parameter == self.variance
+    }
+
     fn simulator<'a>(&'a self, control: &'a Control) -> Box<dyn Simulator + 'a> {
         Multinomial::boxed(self, control)
     }
