@@ -102,6 +102,6 @@ family_priors.cogchoice_classical <- function(model) { # nolint: object_name, ob
   list(
     worth = prior_lognormal(0, 2.5), mu = prior_normal(0, 1.5), weight = prior_lognormal(0, 2),
     advantage = prior_normal(0, 1), nu = prior_lognormal(-1, 1.5), tau = prior_lognormal(-1, 1),
-    variance = prior_lognormal(-0.7, 1), shared = prior_gamma(1, 0.5), overlap = prior_gamma(1, 1)
+    variance = prior_lognormal(-0.7, 1), shared = prior_lognormal(-1, 2), overlap = prior_lognormal(-1, 2)
   )
 }
