@@ -20,7 +20,8 @@ ratio_instances <- function(counts) {
   tests <- vapply(seq_len(nrow(pairs)), test, numeric(4))
   table <- data.frame(
     one = colnames(counts)[pairs[, 1]], other = colnames(counts)[pairs[, 2]], sets = tests[1, ], least = tests[2, ],
-    most = tests[3, ], G2 = tests[4, ], df = tests[1, ] - 1, p.value = as.double(chi_square_p(tests[4, ], tests[1, ] - 1))
+    most = tests[3, ], G2 = tests[4, ], df = tests[1, ] - 1,
+    p.value = as.double(chi_square_p(tests[4, ], tests[1, ] - 1))
   )
   table[table$sets > 1, ]
 }
@@ -33,6 +34,7 @@ cycle_instances <- function(counts) {
   wins[cbind(cells[, 1], as.vector(t(sides[, 2:1, drop = FALSE])))] <- pairs[cells]
   closing <- !is.na(wins[sides[, 1], , drop = FALSE] + wins[sides[, 2], , drop = FALSE])
   third <- which(closing & col(closing) > sides[, 2], arr.ind = TRUE)
+  check_limit(nrow(third), limits$instances, "triples of options")
   triples <- cbind(sides[third[, 1], , drop = FALSE], third[, 2])
   triples <- triples[order(triples[, 1], triples[, 2], triples[, 3]), , drop = FALSE]
   along <- function(from, to) matrix(wins[cbind(as.vector(triples[, from]), as.vector(triples[, to]))], ncol = 3)
@@ -60,10 +62,20 @@ cycle_misfit <- function(forward, back) {
   pmax(rowSums(binomial_misfit(forward, back, (forward + shift) / (forward + back))), 0)
 }
 
+# A row for each set and a larger one that holds it.
+nested_menus <- function(offered, sizes) {
+  small <- which(sizes < max(sizes))
+  large <- which(sizes > min(sizes))
+  check_limit(as.double(length(small)) * length(large), limits$menu_cells, "comparisons of distinct sets")
+  common <- tcrossprod(offered[small, , drop = FALSE], offered[large, , drop = FALSE])
+  nested <- which(common == sizes[small] & outer(sizes[small], sizes[large], `<`), arr.ind = TRUE)
+  cbind(small[nested[, 1]], large[nested[, 2]])
+}
+
 rise_instances <- function(counts) {
   offered <- !is.na(counts)
   sizes <- rowSums(offered)
-  nested <- which(tcrossprod(offered) == sizes & outer(sizes, sizes, `<`), arr.ind = TRUE)
+  nested <- nested_menus(offered, sizes)
   check_limit(sum(sizes[nested[, 1]]), limits$instances, "comparisons of a set with a larger one")
   options <- lapply(seq_along(sizes), function(set) which(offered[set, ]))
   option <- as.integer(unlist(options[nested[, 1]]))
@@ -77,7 +89,8 @@ rise_instances <- function(counts) {
   drawn <- floor(after) + ceiling(totals[larger] - after)
   labels <- vapply(options, function(own) toString(colnames(counts)[own]), "")
   data.frame(
-    option = colnames(counts)[option], smaller = labels[smaller], larger = labels[larger], before = before / totals[smaller],
+    option = colnames(counts)[option], smaller = labels[smaller], larger = labels[larger],
+    before = before / totals[smaller],
     after = after / totals[larger], p.value = stats::phyper(floor(after) - 1, chosen, others, drawn, lower.tail = FALSE)
   )
 }

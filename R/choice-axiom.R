@@ -11,8 +11,8 @@
 #'
 #' Regularity holds for every classical model, so its failure rejects them all. Options that never beat
 #' the others of a set are left out of it for the overall G2, as the axiom's second part says. Fisher's test
-#' rounds counts that are not whole in favour of the rule. The data may have up to 2,000 distinct sets
-#' and a million instances of each rule.
+#' rounds counts that are not whole in favour of the rule. Each rule may have up to a million
+#' instances, and the table of distinct sets by options 20 million cells.
 #'
 #' @param formula A formula `response ~ option | set`, as for [luce_model()].
 #' @param data A data frame of counts or single trials, without ties. See [cogchoice-data].
@@ -43,7 +43,8 @@ test_choice_axiom <- function(formula, data, by = NULL) {
   results <- lapply(rows, function(own) {
     counts <- menu_counts(read$sets$of_row[own], option[own], read$response$values[own])
     instances <- list(
-      constant_ratio = ratio_instances(counts), product_rule = cycle_instances(counts), regularity = rise_instances(counts)
+      constant_ratio = ratio_instances(counts), product_rule = cycle_instances(counts),
+      regularity = rise_instances(counts)
     )
     instances <- lapply(instances, function(table) cbind(table, p.adjusted = stats::p.adjust(table$p.value, "holm")))
     c(instances, list(overall = overall_tests(counts, instances)))
@@ -62,13 +63,13 @@ menu_counts <- function(set, option, counts) {
   set <- as.vector(vctrs::vec_group_id(set[kept]))
   sorted <- order(set, option)
   menu <- vctrs::vec_group_id(unname(split(as.integer(option)[sorted], set[sorted])))
-  check_limit(attr(menu, "n"), limits$menus, "distinct sets")
-  unname_rows <- function(x) `dimnames<-`(x, list(NULL, levels(option)))
-  unname_rows(tapply(counts[kept], list(menu[set], option), sum))
+  check_limit(as.double(attr(menu, "n")) * nlevels(option), limits$menu_cells, "cells (distinct sets x options)")
+  `rownames<-`(tapply(counts[kept], list(menu[set], option), sum), NULL)
 }
 
 overall_tests <- function(counts, instances) {
-  fits <- rbind(luce_misfit(counts), luce_misfit(counts[rowSums(!is.na(counts)) == 2, , drop = FALSE]), NA)
+  is_pair <- rowSums(!is.na(counts)) == 2
+  fits <- rbind(if (all(is_pair)) NA else luce_misfit(counts), luce_misfit(counts[is_pair, , drop = FALSE]), NA)
   rises <- instances$regularity$p.adjusted
   data.frame(
     rule = names(instances), instances = vapply(instances, nrow, 0L), G2 = fits[, 1], df = fits[, 2],

@@ -38,7 +38,9 @@ choice_scale <- function(fit, condition = NULL, level = 0.95) {
 scale_points <- function(fit, condition) {
   fit$model <- replace(without_effects(fit$model), "orders", list(list()))
   prepared <- prepare_fit(fit, observed = FALSE)
-  columns <- c(condition_columns(union(names(fit$groups), condition), prepared), list(.option = option_factor(prepared)))
+  columns <- c(
+    condition_columns(union(names(fit$groups), condition), prepared), list(.option = option_factor(prepared))
+  )
   rows <- vctrs::new_data_frame(columns)
   keys <- sorted_keys(vctrs::vec_slice(rows, !(prepared$is_tie %||% FALSE)))
   bins <- vctrs::vec_match(rows, keys)
@@ -53,7 +55,9 @@ scale_points <- function(fit, condition) {
 # A row for each point and a column for each draw.
 point_means <- function(points, name, draws) {
   request <- list(parameter = match(name, points$prepared$model$parameters$name) - 1L, bins = points$bins)
-  means <- evaluate_study(rust_parameter_means, points$prepared, draws, request, study = points$study, label = "Scaling")
+  means <- evaluate_study(
+    rust_parameter_means, points$prepared, draws, request, study = points$study, label = "Scaling"
+  )
   matrix(replace(means, is.nan(means), NA), max(points$bins))[seq_len(nrow(points$keys)), , drop = FALSE]
 }
 

@@ -7,7 +7,9 @@ check_aspects <- function(aspects) {
   }
   is_labels <- function(x) is.null(x) || (is.atomic(x) && !anyNA(x) && all(nzchar(as.character(x))))
   if (is.data.frame(aspects) || !rlang::is_named(aspects) || !all(vapply(as.list(aspects), is_labels, NA))) {
-    abort_type("aspects", "a list that names each option's aspects, such as `list(bus = \"road\", car = \"road\")`", aspects)
+    abort_type(
+      "aspects", "a list that names each option's aspects, such as `list(bus = \"road\", car = \"road\")`", aspects
+    )
   }
   check_distinct(names(aspects), "aspects")
   aspects <- lapply(as.list(aspects), function(x) unique(as_label(x)))

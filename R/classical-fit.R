@@ -35,17 +35,22 @@ is_penalised <- function(fit) {
 }
 
 # Whether the likelihood has one optimum, which Newton's method finds for any number of coefficients.
-is_concave <- function(model, table) {
+has_one_optimum <- function(model, table, method = "ml") {
+  if (is.null(model$concave) || method != "ml") {
+    return(FALSE)
+  }
   free <- table$parameter[table$free]
-  !is.null(model$concave) && all(free %in% model$concave) && !has_own_bounds(model, free) &&
-    length(c(model$effects, model$shared)) == 0
+  all(free %in% model$concave) && !has_own_bounds(model, free) && length(c(model$effects, model$shared)) == 0
 }
 
 # What the core's study has for these models alone.
 classical_study <- function(prepared) {
   table <- prepared$coefficients
   c(
-    list(concave = is_concave(prepared$model, table), shares = which(table[["share"]] %||% FALSE) - 1L, nested = nested_values(prepared)),
+    list(
+      concave = has_one_optimum(prepared$model, table), shares = which(table[["share"]] %||% FALSE) - 1L,
+      nested = nested_values(prepared)
+    ),
     if (prepared$model$penalty > 0) penalty_terms(prepared)
   )
 }
@@ -99,11 +104,13 @@ check_scale_varies <- function(prepared) {
   }
   for (factor in prepared$effects$factors) {
     is_idle <- function(term) {
-      term$parameter == name && !any(varies_within_sets(term$cell, prepared$sets), varies_within_sets(factor$level, prepared$sets))
+      varies <- function(x) any(varies_within_sets(x, prepared$sets))
+      term$parameter == name && !varies(term$cell) && !varies(factor$level)
     }
     for (term in Filter(is_idle, factor$terms)) {
       abort(
-        "formula", code(deparse1(term$written)), " moves the ", code(name), " of all options together, and so has no effect.",
+        "formula", code(deparse1(term$written)), " moves the ", code(name),
+        " of all options together, and so has no effect.",
         hint = paste0("Use `(1 | ", factor$name, ":option)`, or slopes as in `(0 + price | ", factor$name, ")`.")
       )
     }

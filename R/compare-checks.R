@@ -55,9 +55,7 @@ count_restrictions <- function(fit) {
 # Checks that two fits can be tested, and decides how.
 needs_bootstrap <- function(smaller, larger, names, test) {
   check_unpenalised(list(smaller, larger))
-  families <- c(smaller$model$family, larger$model$family)
-  same_kind <- identical(families, c("luce", "eba")) ||
-    (families[1] == families[2] && identical(smaller$model$settings$drifts, larger$model$settings$drifts))
+  same_kind <- is_same_kind(smaller$model, larger$model)
   restricted <- c(count_restrictions(smaller), count_restrictions(larger))
   equal_size <- total_of(smaller, "npar") == total_of(larger, "npar")
   if (!same_kind || (equal_size && (test == "chisq" || restricted[1] == restricted[2]))) {
@@ -76,6 +74,12 @@ needs_bootstrap <- function(smaller, larger, names, test) {
   }
   # Between different structures, a bound cannot be ruled out.
   test == "bootstrap" || (test == "auto" && any(irregular, !same_structure(smaller$model, larger$model)))
+}
+
+is_same_kind <- function(smaller, larger) {
+  families <- c(smaller$family, larger$family)
+  identical(families, c("luce", "eba")) ||
+    (families[1] == families[2] && identical(smaller$settings$drifts, larger$settings$drifts))
 }
 
 same_structure <- function(one, other) {

@@ -7,9 +7,7 @@ check_connected <- function(prepared) {
   }
   component <- graph_components(graph, graph$counts)
   # An aspect's weight can be 0, which explains an option that never wins.
-  may_vanish <- isFALSE(prepared$model$settings[["overlap"]]) & !graph$is_fixed
-  counted <- !may_vanish | tabulate(graph$node[graph$counts > 0], length(component)) > 0 |
-    tabulate(graph$node[graph$observed], length(component)) == 0
+  counted <- if (isFALSE(prepared$model$settings[["overlap"]])) graph$is_fixed | !is_winless(graph) else TRUE
   parts <- tabulate(graph$group[counted][!duplicated(component[counted])], max(graph$group))
   group <- which(parts > 1)[1]
   if (!is.na(group)) {
@@ -42,7 +40,7 @@ comparison_graph <- function(prepared) {
   merged <- replace(seq_along(is_fixed), is_fixed, which(is_fixed)[1])[cell]
   group <- rep(group_of_sets(sets), sets$sizes)
   node <- as.vector(vctrs::vec_group_id(if (is.null(sets$groups)) merged else (group - 1) * length(is_fixed) + merged))
-  first <- vctrs::vec_unique_loc(node)
+  first <- rust_first_rows(node)
   counts <- in_core_order(prepared$response$values, sets)
   if (model$has_ties) {
     counts <- counts + rep(counts[c(FALSE, FALSE, TRUE)], each = 3)
@@ -54,8 +52,13 @@ comparison_graph <- function(prepared) {
   )
 }
 
+is_winless <- function(graph) {
+  occurs <- function(rows) tabulate(graph$node[rows], length(graph$cell)) > 0
+  occurs(graph$observed) & !occurs(graph$counts > 0)
+}
+
 graph_components <- function(graph, counts) {
-  rust_components(graph$node, as.double(counts), graph$starts, max(graph$node))
+  rust_components(graph$node, as.double(counts), graph$starts, length(graph$cell))
 }
 
 explain_graph <- function(prepared, graph, component, group) {

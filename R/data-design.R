@@ -15,7 +15,7 @@ encode_parameter <- function(parameter, formula, source, encoding = NULL, as_cel
   if (!parameter$by_option) {
     check_set_level(cell, predictors, parameter$name, sets)
   }
-  cells <- vctrs::vec_slice(predictors, vctrs::vec_unique_loc(cell))
+  cells <- vctrs::vec_slice(predictors, rust_first_rows(cell))
   encoding <- encoding %||% new_encoding(terms, lapply(cells[labels], level_labels), frame)
   cells[labels] <- Map(as_known_factor, cells[labels], labels, encoding$levels[labels], list(cell))
 

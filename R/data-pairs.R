@@ -53,7 +53,9 @@ choices_from_winners <- function(data, winner = "winner", loser = "loser", tied 
   if (!all(is_tie %in% 0:1) || !is_response_type(is_tie %||% TRUE)) {
     abort("data", code(tied), " must be TRUE for a tie, and FALSE otherwise.", fields = list(column = tied))
   }
-  outcomes <- c(list(rep_len(!(is_tie %||% FALSE), nrow(data)), logical(nrow(data))), if (!is.null(tied)) list(is_tie > 0))
+  outcomes <- c(
+    list(rep_len(!(is_tie %||% FALSE), nrow(data)), logical(nrow(data))), if (!is.null(tied)) list(is_tie > 0)
+  )
   kept <- data[!names(data) %in% c(sides, tied, check_name(counts, "counts"))]
   if (is.null(counts)) {
     return(stack_pairs(kept, pair, outcomes, "chosen"))
@@ -80,7 +82,8 @@ choices_from_matrix <- function(x, ties = NULL) {
   partial <- which(missing > 0 & total > 0)
   if (length(partial) > 0) {
     abort(
-      "data", "The pair of ", enumerate(quoted(labels[cells[partial[1], ]])), " has one count missing and another given.",
+      "data", "The pair of ", enumerate(quoted(labels[cells[partial[1], ]])),
+      " has one count missing and another given.",
       hint = "Write 0 for an outcome that never occurred."
     )
   }

@@ -37,8 +37,8 @@ prepare <- function(model, data, by = NULL, observed = TRUE, encoding = NULL) {
   for (name in names(model$formulas)) {
     design <- encode_parameter(parameter_row(model, name), model$formulas[[name]], predictors, encoding$designs[[name]])
     design$cell <- rep(design$cell, each = predictors$rows_each)
-    is_new_scale <- is.null(encoding) && !is.null(model$concave) && name == model$scale
-    prepared$designs[[name]] <- if (is_new_scale) note_cancelling(design, sets = prepared$sets) else design
+    is_new_scale <- is.null(encoding) && identical(name, model$concave[1])
+    prepared$designs[[name]] <- if (is_new_scale) note_cancelling(design, prepared$sets) else design
   }
   prepared$model <- model
   prepared$coefficients <- coefficient_table(model, prepared$designs)

@@ -3,7 +3,8 @@
 #' Reads a ranking as the choice of the best option, then of the best of the rest, and so on. On the
 #' result, [luce_model()] is the Plackett-Luce model, and its likelihood is that of the rankings. Other
 #' models treat the stages as independent choices, which for Thurstone's is not the same as ranking
-#' one draw of the utilities.
+#' one draw of the utilities. [simulate()][simulate.cogchoice_fit()] draws a choice for each stage as
+#' it was observed, and not whole new rankings.
 #'
 #' @param formula A formula `rank ~ option | ranking`. The lowest rank is the best. A missing rank marks
 #'   an option that was offered but left below all ranked ones. Ranks may not be tied.
@@ -24,7 +25,9 @@ choices_from_rankings <- function(formula, data) {
     abort("formula", "One term before the bar must name the options, as in `rank ~ option | judge`.")
   }
   parts$names_options <- TRUE
-  check_new_columns(c("ranking_id", "stage", "set_id", "chosen"), setdiff(names(data), intersect(labels(parts$set), "set_id")))
+  check_new_columns(
+    c("ranking_id", "stage", "set_id", "chosen"), setdiff(names(data), intersect(labels(parts$set), "set_id"))
+  )
   sets <- read_sets(parts, data, NULL)
   read_options(parts, evaluate_terms(parts$right, data), data, sets)
   name <- deparse1(parts$response)

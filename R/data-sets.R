@@ -5,7 +5,7 @@
 find_sets <- function(keys, by = list()) {
   keys <- vctrs::new_data_frame(c(by, keys[setdiff(names(keys), names(by))]))
   set <- as.vector(vctrs::vec_group_id(keys))
-  first <- vctrs::vec_unique_loc(set)
+  first <- rust_first_rows(set)
   groups <- NULL
   group <- rep(1L, length(first))
   if (length(by) > 0) {

@@ -79,7 +79,7 @@
 
 #' Rumelhart and Greeno's celebrities
 #'
-#' For each pair of nine celebrities, 234 students said with whom they would rather spend an hour.
+#' For each pair of nine celebrities, 234 people said with whom they would rather spend an hour.
 #'
 #' @format A data frame with a row for each option of 36 pairs.
 #' \describe{

@@ -56,6 +56,8 @@ rust_run_sums <- function(values, starts) .Call(wrap__rust_run_sums, values, sta
 
 rust_runs_repeat <- function(values, starts) .Call(wrap__rust_runs_repeat, values, starts)
 
+rust_first_rows <- function(ids) .Call(wrap__rust_first_rows, ids)
+
 rust_components <- function(node_of_row, counts, starts, nodes) .Call(wrap__rust_components, node_of_row, counts, starts, nodes)
 
 rust_read_model <- function(text, format) .Call(wrap__rust_read_model, text, format)

@@ -19,7 +19,7 @@ diagnostic_notes <- function(fit) {
     describe_stability(fit),
     describe_runs(fit),
     describe_covariance(fit),
-    if (fit$search$starts > 1 || !is_concave(fit$model, fit$coefficients)) describe_starts(fit)
+    if (!has_one_optimum(fit$model, fit$coefficients, fit$search$method)) describe_starts(fit)
   )
 }
 

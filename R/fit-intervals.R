@@ -4,8 +4,9 @@
 #'
 #' * `"auto"` gives the link interval for a precise estimate, and the profile interval otherwise:
 #'   where the Wald interval reaches a tenth of the way to a bound, or any estimate is on a bound.
-#'   [Simulated models][cogchoice-simulated] always get the link interval, and so do Luce's model and
-#'   Thurstone's Case V, except on a bound.
+#'   [Simulated models][cogchoice-simulated] always get the link interval. In the
+#'   [classical models][cogchoice-classical], an estimate is profiled if it is on a bound or reaches
+#'   half the way; in Luce's model and Case V, only on a bound.
 #' * `"link"` builds a normal interval on the scale of the parameter's link and transforms it back.
 #'   It is quick, but covers too seldom where the likelihood is skewed, and is `NA` on a bound.
 #' * `"profile"` moves one coefficient and refits the others until the likelihood-ratio test (for
@@ -97,7 +98,7 @@ intervals <- function(fit, table, level, type) {
   }
   ends <- link_intervals(fit, table, margin)
   profiled <- switch(type,
-    auto = may_profile(fit, table) & table$identified & is_near_bound(fit, table, margin),
+    auto = table$identified & needs_profile(fit, table, margin),
     link = FALSE,
     profile = !is.na(table$estimate)
   )
@@ -110,18 +111,15 @@ intervals <- function(fit, table, level, type) {
   ends
 }
 
-# With one optimum, the likelihood is close to normal on the link's scale.
-may_profile <- function(fit, table) {
-  if (fit$search$method == "ml" && is_concave(fit$model, fit$coefficients)) {
-    return(table$on_bound & nrow(fit$coefficients) <= limits$coefficients)
-  }
-  !is_simulated(fit$model)
-}
-
-is_near_bound <- function(fit, table, margin) {
+needs_profile <- function(fit, table, margin) {
   cell <- cbind(table$group, table$column)
   room <- pmin(table$estimate - fit$lower[cell], fit$upper[cell] - table$estimate)
-  rowSums(fit$on_bound)[table$group] > 0 | margin > room / 10
+  if (!is_classical(fit$model)) {
+    return(!is_simulated(fit$model) & (rowSums(fit$on_bound)[table$group] > 0 | margin > room / 10))
+  }
+  # These likelihoods are close to normal on the link's scale, the more so if they have one optimum.
+  is_skewed <- margin > room / 2 & !has_one_optimum(fit$model, fit$coefficients, fit$search$method)
+  (table$on_bound | is_skewed) & nrow(fit$coefficients) <= limits$coefficients
 }
 
 link_intervals <- function(fit, table, margin) {

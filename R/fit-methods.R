@@ -47,7 +47,8 @@ coef.cogchoice_fit <- function(object, ...) {
 vcov.cogchoice_fit <- function(object, ...) {
   check_no_dots(...)
   free <- object$coefficients$free
-  matrices <- if (is.null(object$covariance)) computed_vcov(object) else asplit(object$covariance[free, free, , drop = FALSE], 3)
+  stored <- object$covariance
+  matrices <- if (is.null(stored)) computed_vcov(object) else asplit(stored[free, free, , drop = FALSE], 3)
   if (is.null(object$groups)) matrices[[1]] else stats::setNames(c(matrices), rownames(object$estimates))
 }
 

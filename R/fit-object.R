@@ -30,7 +30,10 @@ new_fit <- function(prepared, data, search, result) {
 
   covariance <- if (length(result$covariance) > 0) {
     scaled <- result$covariance * rep(statistics$dispersion, each = nrow(table)^2)
-    array(replace(scaled, is.nan(scaled), NA), c(nrow(table), nrow(table), length(failed)), list(table$name, table$name, NULL))
+    array(
+      replace(scaled, is.nan(scaled), NA), c(nrow(table), nrow(table), length(failed)),
+      list(table$name, table$name, NULL)
+    )
   }
   structure(
     list(

@@ -56,10 +56,12 @@ print_fit <- function(fit, coefficients, digits) {
   if (nrow(coefficients) > 0) {
     numbers <- if (is.null(fit$groups)) Filter(is.double, as.list(coefficients)) else estimate_quartiles(coef(fit))
     terms <- fit$coefficients$name[fit$coefficients$free]
-    shown <- seq_len(if (length(terms) > 500) 20 else length(terms))
+    shown <- seq_len(if (length(terms) > limits$coefficients) 20 else length(terms))
     columns <- lapply(numbers, function(x) significant(x[shown], digits))
     print_table(c(list(term = terms[shown]), columns), right = names(numbers))
-    writeLines(paste("and", big_number(length(terms) - length(shown)), "more, which `tidy()` lists")[length(terms) > 500])
+    if (length(shown) < length(terms)) {
+      writeLines(paste("and", big_number(length(terms) - length(shown)), "more, which `tidy()` lists"))
+    }
   }
   writeLines(c(describe_constraints(fit), "", describe_statistics(fit, digits), diagnostic_notes(fit)))
 }

@@ -116,7 +116,7 @@ fit_point <- function(prepared, data, search, settings) {
   search$iterations <- check_whole(settings$iterations %||% 1000, "iterations")
   search$starts <- check_whole(settings$starts %||% default_starts(prepared), "starts", upper = 10000)
   size <- nrow(prepared$coefficients)
-  concave <- search$method == "ml" && is_concave(prepared$model, prepared$coefficients)
+  concave <- has_one_optimum(prepared$model, prepared$coefficients, search$method)
   if (concave) {
     search$starts <- 1L
   } else {

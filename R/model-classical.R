@@ -49,8 +49,8 @@
 NULL
 
 # The first of `parameters` is the options' scale. `arguments` may have `first`, `ties`, `tie`,
-# `penalty` and checked `aspects`. `concave` names the parameters in which there is one optimum, and
-# `nested` has the values that leave a simpler model.
+# `penalty` and checked `aspects`. `concave` names the parameters in which there is one optimum, the
+# scale first, and `nested` has the values that leave a simpler model.
 new_classical_model <- function(family, title, arguments, parameters, settings = list(), default_formulas = list(),
                                 ...) {
   parts <- split_formula(arguments$formula)

@@ -8,7 +8,9 @@ plot_scale <- function(fit, condition) {
   title <- c(worth = "Log worth, centred", mu = "Mean utility, centred", weight = "Share of the options' weights")
   has_intervals <- !all(is.na(points$std.error))
   ggplot2::ggplot(points, ggplot2::aes(.data$estimate, .data$option)) +
-    ggplot2::geom_linerange(ggplot2::aes(xmin = .data$conf.low, xmax = .data$conf.high), colour = colours[1], na.rm = TRUE) +
+    ggplot2::geom_linerange(
+      ggplot2::aes(xmin = .data$conf.low, xmax = .data$conf.high), colour = colours[1], na.rm = TRUE
+    ) +
     ggplot2::geom_point(colour = colours[1]) +
     ggplot2::scale_y_discrete(NULL, breaks = if (nlevels(points$option) <= 60) ggplot2::waiver()) +
     ggplot2::labs(x = paste0(title[[fit$model$scale]], if (has_intervals) ", with 95% interval")) +

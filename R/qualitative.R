@@ -29,13 +29,19 @@
 qualitative_test <- function(object, data = NULL, ordering = NULL, params = NULL, times = 10000, seed = NULL) {
   seed <- choose_seed(seed)
   times <- check_whole(times, "times")
-  source <- if (is_bayes(object)) points_of_fit(object, data, params, times) else points_of_model(object, data, params, times, seed)
+  source <- if (is_bayes(object)) {
+    points_of_fit(object, data, params, times)
+  } else {
+    points_of_model(object, data, params, times, seed)
+  }
   prepared <- source$prepared
   coefficients <- source$coefficients
   picks <- ordering_weights(ordering, prepared)
   report_instability(prepared, coefficients)
   lead_of <- function(points) {
-    probabilities <- check_computed(drawn_probabilities(prepared, coefficients[, , points, drop = FALSE]), "probability")
+    probabilities <- check_computed(
+      drawn_probabilities(prepared, coefficients[, , points, drop = FALSE]), "probability"
+    )
     do.call(pmin, asplit(-diff(crossprod(picks, probabilities)), 1))
   }
   lead <- unlist(lapply(chunks_of(seq_len(dim(coefficients)[3]), nrow(picks)), lead_of))
@@ -78,9 +84,14 @@ points_of_model <- function(model, data, params, times, seed) {
   lower <- end(1, table$lower)
   width <- end(2, table$upper) - lower
   if (!all(is.finite(width))) {
-    abort("parameter", "`params` must give a value or a range for ", enumerate(code(table$name[!is.finite(width)]), 10), ".")
+    abort(
+      "parameter", "`params` must give a value or a range for ", enumerate(code(table$name[!is.finite(width)]), 10), "."
+    )
   }
-  list(prepared = prepared, coefficients = array(lower + width * rust_uniforms(times * nrow(table), seed), c(nrow(table), 1, times)))
+  list(
+    prepared = prepared,
+    coefficients = array(lower + width * rust_uniforms(times * nrow(table), seed), c(nrow(table), 1, times))
+  )
 }
 
 # A column for each prediction, which averages its rows. Those are in the core's order.
@@ -114,7 +125,9 @@ glance.cogchoice_qualitative <- function(x, ...) {
   check_no_dots(...)
   points <- nrow(x$points)
   shares <- as.list(c(table(x$points$outcome)) / points)
-  tibble::new_tibble(c(list(points = points), shares, std.error = sqrt(shares$holds * (1 - shares$holds) / points)), nrow = 1)
+  tibble::new_tibble(
+    c(list(points = points), shares, std.error = sqrt(shares$holds * (1 - shares$holds) / points)), nrow = 1
+  )
 }
 
 #' @export
@@ -124,7 +137,10 @@ print.cogchoice_qualitative <- function(x, ...) {
   writeLines(c(
     x$description, paste0("Order: ", paste0("P(", x$ordering, ")", collapse = " > ")),
     paste0("Of ", count_of(shares$points, "point"), ":"),
-    sprintf("  %-8s %s (%.1f%%)", names(counts), format(big_number(c(counts)), justify = "right"), 100 * counts / shares$points)
+    sprintf(
+      "  %-8s %s (%.1f%%)", names(counts), format(big_number(c(counts)), justify = "right"),
+      100 * counts / shares$points
+    )
   ))
   invisible(x)
 }

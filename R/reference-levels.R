@@ -12,7 +12,8 @@ hold_references <- function(table, model, designs) {
     is_anchor <- kindred & !table$linked & !is.na(table$value) & (table$value != 0 | reference == 0)
     if (table$linked[own[1]]) {
       held <- own[is.na(table$value[own]) & table$name[own] %in% c(paste0(name, ":(Intercept)"), encoding$cancelled)]
-      table$value[held] <- if (any(is_anchor)) NA else rust_apply_link(reference, link_range(model, name))
+      level <- rust_apply_link(reference, link_range(model, name))
+      table$value[held] <- if (any(is_anchor)) NA else level * encoding$constant[match(held, own)]
     } else if (isTRUE(model$as_shares) && !any(is_anchor, table$linked[kindred])) {
       table$share <- kindred & is.na(table$value)
     } else if (!any(is_anchor[-own])) {

@@ -66,7 +66,7 @@ update.cogchoice_fit <- function(object, ...) {
     # An MPT without formulas is fitted row by row, and a joint fit must stay one.
     model <- update(model, . ~ 1)
   }
-  if (!is.null(object$model$concave) && identical(object$search$starts, 1L)) {
+  if (has_one_optimum(object$model, object$coefficients, object$search$method)) {
     # One start is enough only while there is one optimum.
     arguments$starts <- NULL
   }

@@ -23,7 +23,7 @@ The counts are those on which two public transcriptions agree. They were not che
 celebrities
 }
 \description{
-For each pair of nine celebrities, 234 students said with whom they would rather spend an hour.
+For each pair of nine celebrities, 234 people said with whom they would rather spend an hour.
 }
 \examples{
 head(celebrities)

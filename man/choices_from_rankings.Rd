@@ -21,7 +21,8 @@ columns \code{ranking_id}, \code{stage}, \code{set_id} and \code{chosen}.
 Reads a ranking as the choice of the best option, then of the best of the rest, and so on. On the
 result, \code{\link[=luce_model]{luce_model()}} is the Plackett-Luce model, and its likelihood is that of the rankings. Other
 models treat the stages as independent choices, which for Thurstone's is not the same as ranking
-one draw of the utilities.
+one draw of the utilities. \link[=simulate.cogchoice_fit]{simulate()} draws a choice for each stage as
+it was observed, and not whole new rankings.
 }
 \examples{
 ranks <- data.frame(judge = rep(1:3, each = 3), option = c("a", "b", "c"), rank = c(1, 2, 3, 2, 1, 3, 2, 3, 1))

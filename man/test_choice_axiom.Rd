@@ -52,8 +52,8 @@ options are summed first, and choices count as independent.
 
 Regularity holds for every classical model, so its failure rejects them all. Options that never beat
 the others of a set are left out of it for the overall G2, as the axiom's second part says. Fisher's test
-rounds counts that are not whole in favour of the rule. The data may have up to 2,000 distinct sets
-and a million instances of each rule.
+rounds counts that are not whole in favour of the rule. Each rule may have up to a million
+instances, and the table of distinct sets by options 20 million cells.
 }
 \examples{
 axiom <- test_choice_axiom(n ~ option | set, celebrities)

@@ -10,7 +10,9 @@ classical_data <- function(name) {
 }
 
 classical_json <- function(name) {
-  jsonlite::read_json(test_path("fixtures", paste0("classical_", name, ".json")), simplifyVector = TRUE, simplifyDataFrame = FALSE)
+  jsonlite::read_json(
+    test_path("fixtures", paste0("classical_", name, ".json")), simplifyVector = TRUE, simplifyDataFrame = FALSE
+  )
 }
 
 # Long data for sets that are given as vectors of options.

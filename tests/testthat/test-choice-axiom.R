@@ -1,5 +1,6 @@
 buses <- menus(
-  list(c("car", "red"), c("car", "blue"), c("red", "blue"), c("car", "red", "blue")), c(50, 50, 45, 55, 30, 70, 68, 12, 20)
+  list(c("car", "red"), c("car", "blue"), c("red", "blue"), c("car", "red", "blue")),
+  c(50, 50, 45, 55, 30, 70, 68, 12, 20)
 )
 
 poisson_g2 <- function(data) {
@@ -30,7 +31,7 @@ test_that("the celebrities fail the product rule, and cannot test the rest", {
   overall <- glance(test_choice_axiom(n ~ option | set, celebrities))
   expect_within(unlist(overall[2, c("instances", "G2", "df")]), c(84, 78.2172081, 28), 1e-6)
   expect_identical(overall$instances[c(1, 3)], c(0L, 0L))
-  expect_identical(overall$p.value[3], NA_real_)
+  expect_identical(overall$p.value[c(1, 3)], c(NA_real_, NA_real_))
 })
 
 test_that("trials are summed, groups kept apart, and options that always lose left out", {

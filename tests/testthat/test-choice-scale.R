@@ -14,7 +14,9 @@ test_that("an option's weight includes its shared aspects", {
   f <- fit(eba_model(n ~ option | set, aspects = celebrity_groups), celebrities, seed = 1)
   totals <- unname(coef(f)[1:9] + rep(coef(f)[10:12], each = 3))
   expect_equal(choice_scale(f)$estimate, totals / sum(totals))
-  spread <- apply(bootstrap_fit(f, 400, seed = 1)$estimates[, , 1], 1, function(w) proportions(w[1:9] + rep(w[10:12], each = 3)))
+  spread <- apply(
+    bootstrap_fit(f, 400, seed = 1)$estimates[, , 1], 1, function(w) proportions(w[1:9] + rep(w[10:12], each = 3))
+  )
   expect_within(choice_scale(f)$std.error / apply(spread, 1, stats::sd), 1, 0.15)
 })
 

@@ -99,7 +99,8 @@ test_that("the check agrees with reachability on random tournaments", {
     reach <- table(factor(games$winner, players), factor(games$loser, players)) + diag(length(players))
     connected <- all(Reduce(`%*%`, rep(list(reach), 6)) > 0)
     result <- tryCatch(
-      fit(luce_model(chosen ~ option | set_id), choices_from_winners(games)), cogchoice_error_no_estimate = conditionMessage
+      fit(luce_model(chosen ~ option | set_id), choices_from_winners(games)),
+      cogchoice_error_no_estimate = conditionMessage
     )
     expect_identical(!is.character(result), connected)
     expect_true(if (connected) glance(result)$converged else grepl("\"\\d\".* never|never compared", result))
@@ -117,13 +118,16 @@ test_that("a tie connects its pair both ways", {
 test_that("a predictor that decides every choice has no estimate", {
   data <- random_design(100)
   data$chosen <- data$p == stats::ave(data$p, data$trial, FUN = max)
-  for (model in list(luce_model(chosen ~ option | trial, worth ~ p), thurstone_model(chosen ~ option | trial, mu ~ p))) {
+  formula <- chosen ~ option | trial
+  for (model in list(luce_model(formula, worth ~ p), thurstone_model(formula, mu ~ p))) {
     expect_refusal(fit(model, data), "no_estimate", ":p`")
     expect_true(glance(fit(update(model, penalty = 0.25), data))$converged)
   }
   # Here it decides only the sets that it applies to.
   data$sale <- data$chosen & data$trial < 4
-  error <- expect_refusal(fit(luce_model(chosen ~ option | trial, worth ~ q + sale), data), "no_estimate", "`worth:saleTRUE`")
+  error <- expect_refusal(
+    fit(luce_model(chosen ~ option | trial, worth ~ q + sale), data), "no_estimate", "`worth:saleTRUE`"
+  )
   expect_identical(error$parameters, "worth:saleTRUE")
 })
 

@@ -22,7 +22,8 @@ test_that("a faulty matrix is refused", {
 
 test_that("winners and losers become trials, or merged counts", {
   games <- data.frame(
-    winner = factor(c("a", "b", "a", "c")), loser = c("b", "a", "b", "a"), day = c(1, 1, 1, 2), draw = c(0, 0, 1, 0), k = 2:5
+    winner = factor(c("a", "b", "a", "c")), loser = c("b", "a", "b", "a"), day = c(1, 1, 1, 2), draw = c(0, 0, 1, 0),
+    k = 2:5
   )
   long <- choices_from_winners(games)
   expect_identical(long$option[long$chosen], c("a", "b", "a", "c"))
@@ -31,10 +32,15 @@ test_that("winners and losers become trials, or merged counts", {
   expect_identical(long$option[long$chosen], c("a", "b", "tie", "c"))
   expect_equal(
     choices_from_winners(games, tied = "draw", counts = "k"),
-    data.frame(day = rep(1:2, each = 3), set_id = rep(1:2, each = 3), option = c("a", "b", "tie", "c", "a", "tie"), n = c(2:5, 0, 0))
+    data.frame(
+      day = rep(1:2, each = 3), set_id = rep(1:2, each = 3), option = c("a", "b", "tie", "c", "a", "tie"),
+      n = c(2:5, 0, 0)
+    )
   )
   expect_refusal(choices_from_winners(transform(games, loser = "a")), "data", "is the same as `winner` in rows 1 and 3")
-  expect_refusal(choices_from_winners(transform(games, loser = c("b", "", NA, "a"))), "data", "is missing in rows 2 and 3")
+  expect_refusal(
+    choices_from_winners(transform(games, loser = c("b", "", NA, "a"))), "data", "is missing in rows 2 and 3"
+  )
   expect_refusal(choices_from_winners(games, tied = "k"), "data", "must be TRUE for a tie")
   expect_refusal(choices_from_winners(transform(games, loser = "tie"), tied = "draw"), "data", "is called \"tie\"")
 })
@@ -45,7 +51,9 @@ test_that("a row for each pair keeps which came first", {
     choices_from_pairs(pairs, "home", "away", c("won", "lost")),
     data.frame(set_id = c(1, 1, 2, 2), option = c(10, 2, 2, 10), first = c(TRUE, FALSE), n = c(4, 0, 1.5, 2.5))
   )
-  expect_refusal(choices_from_pairs(transform(pairs, won = -1), "home", "away", c("won", "lost")), "data", "is negative")
+  expect_refusal(
+    choices_from_pairs(transform(pairs, won = -1), "home", "away", c("won", "lost")), "data", "is negative"
+  )
 })
 
 test_that("paircomp data give the fits of psychotools", {
@@ -60,7 +68,9 @@ test_that("paircomp data give the fits of psychotools", {
 
   ordered <- psychotools::paircomp(rbind(c(1, -1, 1, 1, -1, NA)), ordered = TRUE)
   long <- choices_from_paircomp(ordered)
-  expect_identical(paste(long$option[long$first], long$option[!long$first], sep = ":"), colnames(as.matrix(ordered))[1:5])
+  expect_identical(
+    paste(long$option[long$first], long$option[!long$first], sep = ":"), colnames(as.matrix(ordered))[1:5]
+  )
   expect_identical(long$chosen[long$first], c(TRUE, FALSE, TRUE, TRUE, FALSE))
   expect_refusal(choices_from_paircomp(psychotools::paircomp(2 * answers)), "data", "graded")
 })

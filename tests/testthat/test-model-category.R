@@ -3,12 +3,15 @@ test_conformance(
   c(s_d1 = 0.2, s_d2 = 0.5, s_d3 = 0.3, s_d4 = 0.1, gamma = 1.5, "bias[B]" = 1.3), size = 2000
 )
 test_conformance(
-  "the prototype model", five_four_models()$prototype, five_four_design, c(s_d1 = 0.2, s_d2 = 0.7, s_d3 = 0.3, s_d4 = 0.5),
+  "the prototype model", five_four_models()$prototype, five_four_design,
+  c(s_d1 = 0.2, s_d2 = 0.7, s_d3 = 0.3, s_d4 = 0.5),
   size = 200
 )
 
 test_that("features may be labels, and categories more than two", {
-  items <- data.frame(kind = c("x", "x", "y", "z"), hue = c("red", "blue", "red", "blue"), big = c(TRUE, TRUE, FALSE, FALSE))
+  items <- data.frame(
+    kind = c("x", "x", "y", "z"), hue = c("red", "blue", "red", "blue"), big = c(TRUE, TRUE, FALSE, FALSE)
+  )
   model <- exemplar_model(n ~ hue + big | trial, exemplars = items, category = "kind", option = "answer")
   data <- data.frame(trial = 1, answer = c("z", "x", "y"), hue = factor("red"), big = 0)
   evidence <- c(0.2, 0.5 + 0.2 * 0.5, 1)

@@ -21,7 +21,9 @@ test_that("probabilities match screening by exponential clocks", {
     owners <- cbind(diag(6), matrix(stats::runif(30) < 0.5, 6)) > 0
     weights <- stats::rexp(11) * (stats::runif(11) < 0.9)
     aspects <- stats::setNames(lapply(asplit(owners[, 7:11], 1), which), 1:6)
-    params <- c(cells("weight", weights[1:6]), stats::setNames(weights[7:11], paste0("shared_", 1:5))[colSums(owners)[7:11] > 0])
+    params <- c(
+      cells("weight", weights[1:6]), stats::setNames(weights[7:11], paste0("shared_", 1:5))[colSums(owners)[7:11] > 0]
+    )
     clocks <- matrix(stats::rexp(11 * 20000) / weights, 11)
     # Screening in the clocks' order picks the option whose aspects are first in that lexical order.
     scores <- owners %*% (2^-apply(clocks, 2, rank) * is.finite(clocks))
@@ -60,7 +62,9 @@ test_that("an aspect that cannot be identified is named, and changes nothing", {
     "\"Texan\" \\(no two options" = replace(celebrity_groups, 1, list(c("politician", "Texan")))
   )
   for (text in names(added)) {
-    expect_warning(f <- update(tree, aspects = added[[text]]), gsub(" ", "\\\\s", text), class = "cogchoice_warning_unidentified")
+    expect_warning(
+      f <- update(tree, aspects = added[[text]]), gsub(" ", "\\\\s", text), class = "cogchoice_warning_unidentified"
+    )
     expect_equal(coef(f), coef(tree), tolerance = 1e-4)
     expect_identical(df.residual(f), 25)
   }

@@ -1,7 +1,8 @@
 shop <- random_design(600, sizes = 2:6)
 
 test_conformance(
-  "Luce", luce_model(n ~ option | set), all_menus(letters[1:4]), cells("worth", c(0.5, 2, 1.3), letters[2:4]), size = 200
+  "Luce", luce_model(n ~ option | set), all_menus(letters[1:4]), cells("worth", c(0.5, 2, 1.3), letters[2:4]),
+  size = 200
 )
 test_conformance(
   "conditional logit", luce_model(chosen ~ option | trial, worth ~ p + q * speed), shop,
@@ -63,7 +64,9 @@ test_that("Newton's method and the general search agree", {
 })
 
 test_that("rankings have the Plackett-Luce likelihood", {
-  ranks <- data.frame(judge = rep(1:3, c(4, 3, 4)), option = c(1:4, 2:4, 4:1), rank = c(2, 1, 4, 3, 30, 10, 20, NA, 1, NA, 2))
+  ranks <- data.frame(
+    judge = rep(1:3, c(4, 3, 4)), option = c(1:4, 2:4, 4:1), rank = c(2, 1, 4, 3, 30, 10, 20, NA, 1, NA, 2)
+  )
   v <- c(1, 2, 3, 5)
   by_hand <- (2 / 11 * 1 / 9 * 5 / 8) * (3 / 10 * 5 / 7) * (3 / 11 * 1 / 8)
   stages <- choices_from_rankings(rank ~ option | judge, ranks)
@@ -103,7 +106,9 @@ test_that("predictors that cannot affect a choice are named", {
   expect_warning(f <- fit(luce_model(chosen ~ option | trial, worth ~ p + age), data), "Not identified: `worth:age`")
   expect_identical(glance(f)$npar, 1)
   expect_equal(vcov(f)[1, 1], vcov(update(f, worth ~ p))[1, 1], tolerance = 1e-6)
-  expect_refusal(fit(luce_model(chosen ~ option | trial, worth ~ age), data), "formula", "must differ between the options")
+  expect_refusal(
+    fit(luce_model(chosen ~ option | trial, worth ~ age), data), "formula", "must differ between the options"
+  )
   expect_refusal(
     posterior_of(luce_model(chosen ~ option | trial, . ~ (1 | speed)), data), "formula", "of all options together"
   )

@@ -7,7 +7,9 @@ test_conformance(
 )
 test_conformance(
   "correlated Thurstone",
-  thurstone_model(n ~ option | set, variance ~ option, aspects = list(a = "x", b = c("x", "y"), c = "y"), first = "first"),
+  thurstone_model(
+    n ~ option | set, variance ~ option, aspects = list(a = "x", b = c("x", "y"), c = "y"), first = "first"
+  ),
   transform(all_menus(letters[1:4]), first = option == "b" & set %% 2 == 1),
   c(
     cells("mu", c(0.5, -0.4, 0.3), letters[2:4]), cells("variance", c(0.3, 1, 0.7), letters[2:4]), rho_x = 0.5,

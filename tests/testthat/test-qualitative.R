@@ -14,13 +14,16 @@ test_that("the exemplar model usually puts A2 first, and the prototype model nev
 })
 
 test_that("a grid finds where equal similarities change the order", {
-  points <- tidy(qualitative_test(five_four_models()$exemplar, five_four_design, a2_over_a1, data.frame(s = 1:200 / 200)))
+  points <- tidy(
+    qualitative_test(five_four_models()$exemplar, five_four_design, a2_over_a1, data.frame(s = 1:200 / 200))
+  )
   expect_within(max(points$s_d1[points$outcome == "holds"]), 0.835, 0.0051)
   expect_identical(as.character(points$outcome[200]), "tied")
 })
 
 test_that("an order of three exchangeable options holds a sixth of the time", {
-  test <- function(...) qualitative_test(luce_model(n ~ option | set), menus(list(c(3, 1, 2))), data.frame(option = 1:3), ...)
+  model <- luce_model(n ~ option | set)
+  test <- function(...) qualitative_test(model, menus(list(c(3, 1, 2))), data.frame(option = 1:3), ...)
   shares <- glance(test(list(worth = c(1, 5)), seed = 1))
   expect_within(shares$holds, 1 / 6, 4 * shares$std.error)
   expect_refusal(test(), "parameter", "a value or a range for `worth[2]` and `worth[3]`")

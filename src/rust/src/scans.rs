@@ -31,6 +31,18 @@ fn rust_runs_repeat(values: &[i32], starts: &[i32]) -> bool {
     runs(values, starts).any(|run| (1..run.len()).any(|i| run[..i].contains(&run[i])))
 }
 
+// Where each id first occurs. Ids count from 1 in order of appearance, so no hashing is needed.
+#[extendr]
+fn rust_first_rows(ids: &[i32]) -> Vec<i32> {
+    let mut first = Vec::new();
+    for (row, &id) in (1..).zip(ids) {
+        if id as usize > first.len() {
+            first.push(row);
+        }
+    }
+    first
+}
+
 // Nodes count from 1, and so do their components.
 #[extendr]
 fn rust_components(node_of_row: &[i32], counts: &[f64], starts: &[i32], nodes: i32) -> Vec<i32> {
@@ -48,5 +60,6 @@ extendr_module! {
     fn rust_all_indices;
     fn rust_run_sums;
     fn rust_runs_repeat;
+    fn rust_first_rows;
     fn rust_components;
 }

@@ -27,7 +27,7 @@ impl<'a> BlockLoss<'a> {
         let packing = match criterion {
             Criterion::LeastSquares => Packing::Separate,
             Criterion::Likelihood if study.data.is_timed() => Packing::Timed,
-            Criterion::Likelihood => Packing::Collapsed,
+            Criterion::Likelihood => Packing::Pooled,
         };
         // A set without choices has no proportions to fit.
         let is_filled =

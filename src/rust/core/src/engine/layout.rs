@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use foldhash::fast::FixedState;
+
 use super::Study;
 use crate::math::lanes::LANES;
 use crate::model::Block;
@@ -15,6 +17,8 @@ pub enum Packing {
     Separate,
     /// One lane, with the summed response, for sets whose attributes and cells are the same.
     Collapsed,
+    /// The same, in any order of the options that the model can exchange. It serves sums alone.
+    Pooled,
 }
 
 pub struct Layout {
@@ -26,8 +30,8 @@ pub struct Layout {
 impl Layout {
     pub fn new(study: &Study, sets: &[usize], packing: Packing, control: &Control) -> Result<Self> {
         let data = &study.data;
-        let originals =
-            if packing == Packing::Collapsed { first_alike(study, sets) } else { (0..sets.len()).collect() };
+        let likeness = Likeness::new(study, sets, packing);
+        let originals = &likeness.originals;
         let mut by_size: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for index in (0..sets.len()).filter(|&index| originals[index] == index) {
             by_size.entry(data.rows(sets[index]).len()).or_default().push(index);
@@ -48,8 +52,10 @@ impl Layout {
             let place = places[originals[index]];
             places[index] = place;
             let response = data.response.get(data.rows(set)).unwrap_or_default();
-            for (totals, count) in blocks[place / LANES].response.iter_mut().zip(response) {
-                totals[place % LANES] += count;
+            let totals = &mut blocks[place / LANES].response;
+            for at in 0..response.len().min(totals.len()) {
+                totals[likeness.option(originals[index], at)][place % LANES] +=
+                    response[likeness.option(index, at)];
             }
         }
         Ok(Self { blocks, places })
@@ -65,19 +71,53 @@ impl Layout {
     }
 }
 
-/// For each set, the position of the first that the model cannot tell from it.
-fn first_alike(study: &Study, sets: &[usize]) -> Vec<usize> {
-    let varying: Vec<_> = study.map.terms.iter().filter(|term| !term.is_constant()).collect();
-    let mut seen: HashMap<Vec<u64>, usize> = HashMap::new();
-    let mut key = Vec::new();
-    let first = |(index, &set): (usize, &usize)| {
-        key.clear();
-        key.push(study.data.rows(set).len() as u64);
-        for row in study.data.rows(set) {
-            key.extend(study.data.attributes.iter().map(|column| column[row].to_bits()));
-            key.extend(varying.iter().map(|term| term.cell(row) as u64));
+/// Which sets the model cannot tell apart.
+#[derive(Default)]
+struct Likeness {
+    /// For each set, the position of the first that is like it.
+    originals: Vec<usize>,
+    /// Each set's options in a standard order, and where each set's begin. Empty if none is moved.
+    orders: Vec<u16>,
+    starts: Vec<usize>,
+}
+
+impl Likeness {
+    fn new(study: &Study, sets: &[usize], packing: Packing) -> Self {
+        if matches!(packing, Packing::Timed | Packing::Separate) {
+            return Self { originals: (0..sets.len()).collect(), ..Self::default() };
         }
-        seen.get(&key).copied().unwrap_or_else(|| *seen.entry(key.clone()).or_insert(index))
-    };
-    sets.iter().enumerate().map(first).collect()
+        let (data, mut likeness) = (&study.data, Self::default());
+        let varying: Vec<_> = study.map.terms.iter().filter(|term| !term.is_constant()).collect();
+        let width = data.attributes.len() + varying.len();
+        let (mut keys, mut ends, mut own, mut order) = (Vec::new(), vec![0], Vec::new(), Vec::new());
+        for rows in sets.iter().map(|&set| data.rows(set)) {
+            own.clear();
+            for row in rows.clone() {
+                own.extend(data.attributes.iter().map(|column| column[row].to_bits()));
+                own.extend(varying.iter().map(|term| term.cell(row) as u64));
+            }
+            keys.push(rows.len() as u64);
+            let key = |option: &u16| &own[usize::from(*option) * width..][..width];
+            match if packing == Packing::Pooled { study.model.exchangeable(rows.len()) } else { 0 } {
+                0 => keys.extend(&own),
+                movable => {
+                    order.clear();
+                    order.extend(0..rows.len() as u16);
+                    order[..movable].sort_by_key(key);
+                    keys.extend(order.iter().flat_map(key));
+                    likeness.starts.push(likeness.orders.len());
+                    likeness.orders.extend(&order);
+                }
+            }
+            ends.push(keys.len());
+        }
+        let mut seen = HashMap::with_capacity_and_hasher(sets.len().min(1 << 16), FixedState::default());
+        let first = |(index, ends): (usize, &[usize])| *seen.entry(&keys[ends[0]..ends[1]]).or_insert(index);
+        Self { originals: ends.windows(2).enumerate().map(first).collect(), ..likeness }
+    }
+
+    /// The option of a set that has this place in the standard order.
+    fn option(&self, index: usize, place: usize) -> usize {
+        self.starts.get(index).map_or(place, |start| self.orders[start + place].into())
+    }
 }

@@ -64,6 +64,11 @@ pub trait Model: Sync {
         false
     }
 
+    /// How many of a set's first options may come in any order: none in any set, or two or more in all.
+    fn exchangeable(&self, _options: usize) -> usize {
+        0
+    }
+
     /// Whether rival optima lie where one of a parameter's values is at its lower bound.
     fn has_corner_optima(&self, _parameter: usize) -> bool {
         false

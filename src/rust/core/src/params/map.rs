@@ -1,7 +1,8 @@
 //! Carries coefficients to a block's parameter values, and a model's gradient back.
 
 use super::Term;
-use crate::math::lanes::{Lanes, dot, inner};
+use crate::math::elementary::ln;
+use crate::math::lanes::{LANES, Lanes, dot, inner, vectorised};
 use crate::model::{Block, Slots};
 
 /// One parameter may not exceed another in any row.
@@ -79,9 +80,12 @@ impl ParameterMap<'_> {
     /// Writes the terms that are the same in every block.
     pub fn set_constants(&self, coefficients: &[f64], values: &mut Slots, link_slopes: &mut Slots) {
         for (parameter, term) in self.terms.iter().enumerate().filter(|(_, term)| term.is_constant()) {
-            let (value, slope) = term.model_value(0, coefficients);
+            let (value, slope) = term.value_or_log(0, coefficients);
             values.get_mut(parameter, 0).fill(value);
             link_slopes.get_mut(parameter, 0).fill(slope);
+            if term.needs_log() {
+                take_logs(values.get_mut(parameter, 0), link_slopes.get_mut(parameter, 0));
+            }
         }
     }
 
@@ -100,10 +104,13 @@ impl ParameterMap<'_> {
             for run in block.runs() {
                 let cell = term.cell(block.first_row[run.start] as usize + option);
                 if cell != last.0 {
-                    last = (cell, term.model_value(cell, coefficients));
+                    last = (cell, term.value_or_log(cell, coefficients));
                 }
                 values[run.clone()].fill(last.1.0);
                 slopes[run].fill(last.1.1);
+            }
+            if term.needs_log() {
+                take_logs(values, slopes);
             }
         }
     }
@@ -158,5 +165,14 @@ impl ParameterMap<'_> {
         self.terms.iter().enumerate().flat_map(move |(parameter, term)| {
             (0..if term.by_option { options } else { 1 }).map(move |option| (parameter, term, option))
         })
+    }
+}
+
+vectorised!(fn take_logs = logs_kernel(values: &mut Lanes, slopes: &mut Lanes));
+
+#[inline(always)]
+fn logs_kernel<const FMA: bool>(values: &mut Lanes, slopes: &mut Lanes) {
+    for l in 0..LANES {
+        (values[l], slopes[l]) = (ln::<FMA>(values[l]), slopes[l] / values[l]);
     }
 }

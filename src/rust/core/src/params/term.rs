@@ -92,14 +92,20 @@ impl<'a> Term<'a> {
         regression.link.inverse(self.predictor(cell, coefficients))
     }
 
-    /// The same for what the model takes.
+    /// The same, but for a log that the model takes and that is the predictor itself.
     #[inline]
-    pub fn model_value(&self, cell: usize, coefficients: &[f64]) -> (f64, f64) {
-        if self.logged && self.positive && self.regression.is_some() {
-            return (self.predictor(cell, coefficients), 1.0);
+    pub fn value_or_log(&self, cell: usize, coefficients: &[f64]) -> (f64, f64) {
+        if self.logged && !self.needs_log() {
+            (self.predictor(cell, coefficients), 1.0)
+        } else {
+            self.value(cell, coefficients)
         }
-        let (value, slope) = self.value(cell, coefficients);
-        if self.logged { (value.ln(), slope / value) } else { (value, slope) }
+    }
+
+    /// Whether the model takes the log of what `value_or_log` gives.
+    #[inline]
+    pub fn needs_log(&self) -> bool {
+        self.logged && !(self.positive && self.regression.is_some())
     }
 
     /// Whether the model takes `exp` of the predictor of logged coefficients, and not that predictor.

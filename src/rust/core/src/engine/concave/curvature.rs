@@ -43,7 +43,7 @@ pub struct Surface<'a> {
 impl<'a> Surface<'a> {
     pub fn new(study: &'a Study<'a>, group: usize, control: &'a Control) -> Result<Self> {
         let (region, sets) = (study.region(group), study.groups[group].clone().collect::<Vec<_>>());
-        let layout = Layout::new(study, &sets, Packing::Collapsed, control)?;
+        let layout = Layout::new(study, &sets, Packing::Pooled, control)?;
         Ok(Self { study, ridge: Ridge::new(study.penalty, &region), region, control, layout })
     }
 

@@ -30,6 +30,10 @@ impl Eba {
 }
 
 impl Model for Eba {
+    fn exchangeable(&self, options: usize) -> usize {
+        options
+    }
+
     fn simulator<'a>(&'a self, control: &'a Control) -> Box<dyn Simulator + 'a> {
         Multinomial::boxed(self, control)
     }

@@ -26,6 +26,10 @@ impl Luce {
 }
 
 impl Model for Luce {
+    fn exchangeable(&self, options: usize) -> usize {
+        if self.nu.or(self.tau).is_some() { 2 } else { options }
+    }
+
     fn takes_log(&self, parameter: usize) -> bool {
         parameter == self.worth
     }

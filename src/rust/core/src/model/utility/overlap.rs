@@ -21,6 +21,10 @@ impl Overlap {
 }
 
 impl Model for Overlap {
+    fn exchangeable(&self, options: usize) -> usize {
+        options
+    }
+
     fn start(&self, _: &Scales, draw: &mut DrawStart) {
         draw(self.overlap, 1e-3, 0.03);
     }

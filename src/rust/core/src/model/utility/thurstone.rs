@@ -28,6 +28,10 @@ impl Thurstone {
 }
 
 impl Model for Thurstone {
+    fn exchangeable(&self, options: usize) -> usize {
+        if self.tau.is_some() { 2 } else { options }
+    }
+
     fn has_corner_optima(&self, parameter: usize) -> bool {
         parameter == self.variance
     }
@@ -78,7 +82,7 @@ struct Kernel<'a> {
 
 impl SetKernel for Kernel<'_> {
     fn evaluate(&mut self, set: &mut Set) {
-        let options = if self.model.tau.is_some() { 2 } else { set.options() };
+        let options = self.model.exchangeable(set.options());
         self.load(set, options);
         // Estimates are scaled to sum to 1.
         let is_estimate = !self.links.is_empty() && options - 1 > EXACT_DIMENSIONS;
