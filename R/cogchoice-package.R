@@ -1,12 +1,13 @@
 #' @description
 #' Build a model with [mlba_model()], [mdft_model()], [lca_model()], [lba_model()], [glam_model()],
-#' [mpt_model()] or [pcm_model()], then [fit()][fit.cogchoice_model()], [predict()][predict.cogchoice_model()] or
+#' [mpt_model()], [pcm_model()], [luce_model()], [thurstone_model()], [eba_model()], [exemplar_model()] or
+#' [prototype_model()], then [fit()][fit.cogchoice_model()], [predict()][predict.cogchoice_model()] or
 #' [simulate()][simulate.cogchoice_model()] it. [cogchoice-data] describes the data that models take,
 #' and [cogchoice-parameters] how to free, fix and bound their parameters. [cogchoice-bayes],
 #' [cogchoice-priors] and [cogchoice-effects] cover Bayesian and hierarchical fits.
 #' [bootstrap_fit()], [compare_fits()], [cross_validate()], [compare_generalization()],
-#' [recover_parameters()] and [power_analysis()] serve the models alike. [context_effects()] leads to
-#' the tools for context effects.
+#' [recover_parameters()], [qualitative_test()] and [power_analysis()] serve the models alike.
+#' [context_effects()] leads to the tools for context effects.
 #'
 #' @section Threads, seeds and progress:
 #' `options(cogchoice.threads = n)` sets the number of threads. The default is every core, and at
@@ -18,11 +19,11 @@
 #'
 #' @section Conditions:
 #' Errors have the class `cogchoice_error`, and one of `cogchoice_error_data`, `_argument`,
-#' `_formula`, `_syntax`, `_model`,
+#' `_formula`, `_syntax`, `_model`, `_no_estimate`,
 #' `_parameter`, `_method`, `_limit`, `_numerical` and `_internal`. An error about rows
 #' of the data has the fields `column` and `rows`. Warnings have the class `cogchoice_warning`, and
 #' one of `cogchoice_warning_convergence`, `_unidentified`, `_milliseconds`, `_counts`,
-#' `_no_response`, `_comparison`, `_unstable`, `_simulation` and `_one_sided`.
+#' `_no_response`, `_comparison`, `_unstable`, `_simulation`, `_one_sided`, `_correlations` and `_data`.
 #'
 #' @section Limits:
 #' A set may have 100 options (the PCM's, without strengths, 1,000), an option 50 attributes and a
@@ -30,7 +31,7 @@
 #' simulates up to 100 million trials or rows, and a posterior holds up to 100 million values. An MPT
 #' may have 2 million characters of text, 10,000 categories, brackets nested 100 deep and 1,000
 #' restrictions. A simulated model may take a million steps, and is fitted to up to 500 distinct sets
-#' in a group.
+#' in a group. [cogchoice-classical] says which fits take more coefficients.
 #'
 #' @keywords internal
 #' @importFrom rlang %||% .data

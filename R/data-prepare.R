@@ -8,7 +8,8 @@
 #'
 #' * **The response** is logical for single trials and numeric for counts; 0 and 1 work either way.
 #'   Proportions, which must sum to 1 in each set, serve `method = "ls"` only.
-#' * **Before the bar** stand the attributes of the MLBA, MDFT or the LCA, or the column that names the LBA's options.
+#' * **Before the bar** stand the attributes of the MLBA, MDFT or the LCA, or a category model's features.
+#'   For the LBA and the [classical models][cogchoice-classical] it is the column that names the options.
 #' * **After the bar** stand the variables that identify a set. Besides these, only the `by` columns
 #'   of a fit do, and the column `.sim` that [simulate()][simulate.cogchoice_model()] adds to number
 #'   its replicates.
@@ -22,7 +23,7 @@
 #' So are the signs that different sets share an identifier: an option named twice, two choices in
 #' one trial, and a time or a set's predictor that varies within a set. A numeric response with
 #' labelled options can be small counts, so two 1s in its set pass; there is a warning if nearly all
-#' other sets have one choice.
+#' other sets have one choice. The classical models also take half counts and empty sets of counts.
 #'
 #' @examples
 #' head(trueblood_inference, 6)

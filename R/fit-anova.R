@@ -7,11 +7,12 @@
 #' The test holds only if the smaller model is a special case of the larger, and there is a warning
 #' where it does not look like one. The chi-square distribution does not hold if the smaller model
 #' fixes a parameter on a bound of the larger, or if an MPT has orders or narrowed ranges. Then, and
-#' for two MPTs with different equations, the
+#' for two MPTs with different equations or two models with different aspects, the
 #' p-value comes by default from a parametric bootstrap of the smaller fit, which also tests an
 #' order against the model without it.
 #'
 #' @param object,... Two or more fits of one model family to the same data, by the same method.
+#'   Luce's model counts as elimination by aspects.
 #' @param test String: `"auto"`, `"chisq"` or `"bootstrap"`. Least squares always has the F test.
 #' @param times Whole number of bootstrap replicates.
 #' @inheritParams lba

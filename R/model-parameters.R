@@ -18,7 +18,7 @@
 #' * `m ~ condition + (1 | subject)` adds group effects: see [cogchoice-effects].
 #'
 #' Predictors must be constant within a set, except for parameters that belong to an option, such
-#' as the LBA's `v`, `A`, `b` and `s`.
+#' as the LBA's `v`, `A`, `b` and `s`, or Luce's `worth`.
 #'
 #' @section Fixed values:
 #' `fixed = c(I0 = 5)` fixes a parameter, and `fixed = c("s[TRUE]" = 1)` one coefficient of a

@@ -24,6 +24,7 @@
 #'   `lambda2` and `gamma` are divided by the attributes' SD within sets, so that units do not matter.
 #' * MDFT's `phi1` and `sigma2` are likewise per that SD to the powers 4 and -2. Its `phi2` is
 #'   `prior_beta(1, 9)`.
+#' * Those of the classical and category models are wide, and relative to any reference option.
 #' * Any other is normal with an SD of 2.5, around its one bound or around 0.
 #'
 #' Orders cut the joint prior, which is then renormalised. A Bayes factor depends on the priors of

@@ -7,7 +7,8 @@
 \method{anova}{cogchoice_fit}(object, ..., test = "auto", times = 1000, seed = NULL)
 }
 \arguments{
-\item{object, ...}{Two or more fits of one model family to the same data, by the same method.}
+\item{object, ...}{Two or more fits of one model family to the same data, by the same method.
+Luce's model counts as elimination by aspects.}
 
 \item{test}{String: \code{"auto"}, \code{"chisq"} or \code{"bootstrap"}. Least squares always has the F test.}
 
@@ -27,7 +28,7 @@ pooled fit.
 The test holds only if the smaller model is a special case of the larger, and there is a warning
 where it does not look like one. The chi-square distribution does not hold if the smaller model
 fixes a parameter on a bound of the larger, or if an MPT has orders or narrowed ranges. Then, and
-for two MPTs with different equations, the
+for two MPTs with different equations or two models with different aspects, the
 p-value comes by default from a parametric bootstrap of the smaller fit, which also tests an
 order against the model without it.
 }

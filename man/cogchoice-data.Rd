@@ -13,7 +13,8 @@ A model's formula has three parts, as in \code{chosen ~ p + q | subject + trial}
 \itemize{
 \item \strong{The response} is logical for single trials and numeric for counts; 0 and 1 work either way.
 Proportions, which must sum to 1 in each set, serve \code{method = "ls"} only.
-\item \strong{Before the bar} stand the attributes of the MLBA, MDFT or the LCA, or the column that names the LBA's options.
+\item \strong{Before the bar} stand the attributes of the MLBA, MDFT or the LCA, or a category model's features.
+For the LBA and the \link[=cogchoice-classical]{classical models} it is the column that names the options.
 \item \strong{After the bar} stand the variables that identify a set. Besides these, only the \code{by} columns
 of a fit do, and the column \code{.sim} that \link[=simulate.cogchoice_model]{simulate()} adds to number
 its replicates.
@@ -28,7 +29,7 @@ positive are errors that name the column and the rows, counted from the top of t
 So are the signs that different sets share an identifier: an option named twice, two choices in
 one trial, and a time or a set's predictor that varies within a set. A numeric response with
 labelled options can be small counts, so two 1s in its set pass; there is a warning if nearly all
-other sets have one choice.
+other sets have one choice. The classical models also take half counts and empty sets of counts.
 }
 \examples{
 head(trueblood_inference, 6)

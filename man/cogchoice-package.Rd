@@ -7,13 +7,14 @@
 \title{cogchoice: Fit, Simulate and Compare Cognitive Models of Choice}
 \description{
 Build a model with \code{\link[=mlba_model]{mlba_model()}}, \code{\link[=mdft_model]{mdft_model()}}, \code{\link[=lca_model]{lca_model()}}, \code{\link[=lba_model]{lba_model()}}, \code{\link[=glam_model]{glam_model()}},
-\code{\link[=mpt_model]{mpt_model()}} or \code{\link[=pcm_model]{pcm_model()}}, then \link[=fit.cogchoice_model]{fit()}, \link[=predict.cogchoice_model]{predict()} or
+\code{\link[=mpt_model]{mpt_model()}}, \code{\link[=pcm_model]{pcm_model()}}, \code{\link[=luce_model]{luce_model()}}, \code{\link[=thurstone_model]{thurstone_model()}}, \code{\link[=eba_model]{eba_model()}}, \code{\link[=exemplar_model]{exemplar_model()}} or
+\code{\link[=prototype_model]{prototype_model()}}, then \link[=fit.cogchoice_model]{fit()}, \link[=predict.cogchoice_model]{predict()} or
 \link[=simulate.cogchoice_model]{simulate()} it. \link{cogchoice-data} describes the data that models take,
 and \link{cogchoice-parameters} how to free, fix and bound their parameters. \link{cogchoice-bayes},
 \link{cogchoice-priors} and \link{cogchoice-effects} cover Bayesian and hierarchical fits.
 \code{\link[=bootstrap_fit]{bootstrap_fit()}}, \code{\link[=compare_fits]{compare_fits()}}, \code{\link[=cross_validate]{cross_validate()}}, \code{\link[=compare_generalization]{compare_generalization()}},
-\code{\link[=recover_parameters]{recover_parameters()}} and \code{\link[=power_analysis]{power_analysis()}} serve the models alike. \code{\link[=context_effects]{context_effects()}} leads to
-the tools for context effects.
+\code{\link[=recover_parameters]{recover_parameters()}}, \code{\link[=qualitative_test]{qualitative_test()}} and \code{\link[=power_analysis]{power_analysis()}} serve the models alike.
+\code{\link[=context_effects]{context_effects()}} leads to the tools for context effects.
 }
 \section{Threads, seeds and progress}{
 
@@ -28,11 +29,11 @@ Long calls stop on Ctrl-C and show a progress bar, except while knitting.
 \section{Conditions}{
 
 Errors have the class \code{cogchoice_error}, and one of \code{cogchoice_error_data}, \verb{_argument},
-\verb{_formula}, \verb{_syntax}, \verb{_model},
+\verb{_formula}, \verb{_syntax}, \verb{_model}, \verb{_no_estimate},
 \verb{_parameter}, \verb{_method}, \verb{_limit}, \verb{_numerical} and \verb{_internal}. An error about rows
 of the data has the fields \code{column} and \code{rows}. Warnings have the class \code{cogchoice_warning}, and
 one of \code{cogchoice_warning_convergence}, \verb{_unidentified}, \verb{_milliseconds}, \verb{_counts},
-\verb{_no_response}, \verb{_comparison}, \verb{_unstable}, \verb{_simulation} and \verb{_one_sided}.
+\verb{_no_response}, \verb{_comparison}, \verb{_unstable}, \verb{_simulation}, \verb{_one_sided}, \verb{_correlations} and \verb{_data}.
 }
 
 \section{Limits}{
@@ -42,7 +43,7 @@ model 500 coefficients and a million group effects, 100 for each level of a fact
 simulates up to 100 million trials or rows, and a posterior holds up to 100 million values. An MPT
 may have 2 million characters of text, 10,000 categories, brackets nested 100 deep and 1,000
 restrictions. A simulated model may take a million steps, and is fitted to up to 500 distinct sets
-in a group.
+in a group. \link{cogchoice-classical} says which fits take more coefficients.
 }
 
 \author{

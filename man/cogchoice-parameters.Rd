@@ -24,7 +24,7 @@ free parameter without one of its own.
 }
 
 Predictors must be constant within a set, except for parameters that belong to an option, such
-as the LBA's \code{v}, \code{A}, \code{b} and \code{s}.
+as the LBA's \code{v}, \code{A}, \code{b} and \code{s}, or Luce's \code{worth}.
 }
 
 \section{Fixed values}{

@@ -48,6 +48,7 @@ between them, and so does the SD of people's slopes.
 \code{lambda2} and \code{gamma} are divided by the attributes' SD within sets, so that units do not matter.
 \item MDFT's \code{phi1} and \code{sigma2} are likewise per that SD to the powers 4 and -2. Its \code{phi2} is
 \code{prior_beta(1, 9)}.
+\item Those of the classical and category models are wide, and relative to any reference option.
 \item Any other is normal with an SD of 2.5, around its one bound or around 0.
 }
 

@@ -95,7 +95,9 @@ programming (for trees, Fisher scoring) with exact gradients, and the best is re
 the fit shows how many starts reached the best value: if only one did, try more. With thousands
 of trials, the spread starts are first followed on a random part of them; every reported value is
 for all the data. MDFT's spread starts are each the best of 20 points, and
-\link[=cogchoice-simulated]{simulated models} have a search of their own.
+\link[=cogchoice-simulated]{simulated models} have a search of their own. Luce's model and Thurstone's
+Case V have one optimum, and take one start whatever \code{starts} says. Models that extend them also
+start from their fit, and Case III, given several starts, tries up to 30 variances at 0.
 }
 \section{Diagnostics}{
 

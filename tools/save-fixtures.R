@@ -10,6 +10,9 @@ counts <- data.frame(id = c("S1", "S2"), Hit = c(80, 60), Miss = c(20, 40), FA =
 gaze <- glam_model(chosen ~ value | trial, rt_range = c(0.4, 6))
 biased <- c(v = 0.7, gamma = 0.2, s = 0.25, tau = 0.8)
 hierarchy <- mpt_2ht(. ~ 1 + (1 | p | id))
+groups <- lapply(split(celebrities$group, celebrities$option), unique)
+exemplar <- exemplar_model(n ~ d1 + d2 + d3 + d4 | stimulus, exemplars = five_four[1:9, ])
+stimuli <- choices_from_wide(five_four, choice = NULL, options = c("A", "B"))
 fits <- list(
   lba = fit(race, simulate(race, seed = 1, data = sets, params = truth), seed = 1, starts = 4),
   mlba = fit(mlba_model(n ~ I(p / 10) + I(q / 10) | set), trueblood_inference[19:42, ], method = "ls", seed = 1),
@@ -23,6 +26,10 @@ fits <- list(
     lca_model(n ~ I(p / 10) + I(q / 10) | set, steps = 20, runs = 5000, fixed = c(lambda = 0.5, beta = 0.2, I0 = 5)),
     trueblood_inference[1:18, ], starts = 2, seed = 1
   ),
+  luce = fit(luce_model(n ~ option | set, penalty = 1), celebrities, seed = 1),
+  thurstone = fit(thurstone_model(n ~ option | set, aspects = groups), celebrities, seed = 1),
+  eba = fit(eba_model(n ~ option | set, aspects = groups), celebrities, seed = 1),
+  exemplar = fit(exemplar, simulate(exemplar, seed = 1, data = stimuli, params = c(s = 0.3), size = 50), seed = 1),
   bayes = fit(
     hierarchy, counts, method = "bayes", priors = list(g = prior_beta(2, 2)), chains = 2, draws = 200, seed = 1
   )

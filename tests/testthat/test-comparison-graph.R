@@ -1,5 +1,3 @@
-# Each of the first tests is an input on which other tools go wrong in silence.
-
 scale_models <- list(
   luce = luce_model(n ~ option | set_id), thurstone = thurstone_model(n ~ option | set_id),
   eba = eba_model(n ~ option | set_id)

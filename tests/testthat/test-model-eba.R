@@ -44,6 +44,16 @@ test_that("a tree never fits worse than the models nested in it", {
   expect_lte(max(unchecked(quietly(g2(tree, overlap = TRUE))) - whole), 1e-6)
 })
 
+test_that("the overlap form can approach a corner at which the data are impossible", {
+  # Against c, b does better than a, but a beats b. Equal weights with full overlap come nearest to both.
+  data <- menus(list(c("a", "b"), c("a", "c"), c("b", "c")), c(90, 10, 30, 70, 50, 50))
+  limit <- 2 * sum(c(30, 70, 50, 50) * log(c(30, 70, 50, 50) / c(40, 60, 40, 60)))
+  model <- eba_model(n ~ option | set, aspects = list(a = "x", b = "x"), overlap = TRUE)
+  for (seed in 1:10) {
+    expect_within(deviance(unchecked(quietly(fit(model, data, seed = seed)))), limit, 1e-4)
+  }
+})
+
 test_that("one shared weight is tested against the half chi-square", {
   data <- simulate(luce, seed = 8)
   null <- update(luce, data = data)

@@ -123,6 +123,15 @@ test_that("an order effect that the design hides is named", {
   expect_false(is.na(vcov(f)[1, 1]))
 })
 
+test_that("so it is among thousands of options", {
+  hosts <- rep(1:1100, each = 4)
+  guests <- 1101 + (hosts * c(1, 1, 7, 31) + c(0, 1, 0, 0)) %% 1100
+  data <- choices_from_pairs(data.frame(first = hosts, second = guests, wins_first = 3, wins_second = 1:4))
+  expect_warning(f <- fit(luce_model(n ~ option | set_id, first = "first"), data), "Not identified: `advantage`")
+  expect_identical(glance(f)$npar, 2199)
+  expect_identical(unname(is.na(confint(f, c(1, 2000))[, 1])), c(FALSE, TRUE))
+})
+
 test_that("data without ties put their parameter at 0", {
   data <- choices_from_matrix(celebrity_wins(), ties = 0 * celebrity_wins())
   plain <- fit(luce_model(n ~ option | set), celebrities)

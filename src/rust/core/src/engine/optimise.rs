@@ -39,7 +39,7 @@ pub struct Optimiser<'a> {
 
 impl Optimiser<'_> {
     pub fn minimise(&self, start: &[f64], tolerance: f64) -> Result<Minimum> {
-        let (mut start, free) = (self.repaired(start), self.region.free());
+        let (mut start, free) = (self.repaired(start)?, self.region.free());
         let mut retreats = 0;
         loop {
             let minimum = match score(self, &start, &free, tolerance)? {
@@ -79,7 +79,7 @@ impl Optimiser<'_> {
                 0.1 * gain,
             );
             let mut next = solve(self.objective, &coordinates, &point, 0.1 * tolerance, steps)?;
-            let repaired = self.repaired(&next.coefficients);
+            let repaired = self.repaired(&next.coefficients)?;
             if repaired != next.coefficients {
                 next = Point::at(self.objective, repaired)?;
             }
@@ -98,12 +98,17 @@ impl Optimiser<'_> {
         Ok(Minimum { coefficients: point.coefficients, loss, converged: settled && loss.is_finite() })
     }
 
-    fn repaired(&self, coefficients: &[f64]) -> Vec<f64> {
-        let mut coefficients = coefficients.to_vec();
-        self.region.clamp(&mut coefficients);
-        self.region.close_orders(&mut coefficients);
-        self.region.normalise(&mut coefficients);
-        coefficients
+    fn repaired(&self, coefficients: &[f64]) -> Result<Vec<f64>> {
+        let mut open = coefficients.to_vec();
+        self.region.clamp(&mut open);
+        self.region.normalise(&mut open);
+        let mut closed = open.clone();
+        self.region.close_orders(&mut closed);
+        // The best fit can lie ever nearer to an order at which the data are impossible.
+        let stays_open = closed != open
+            && self.region.check_orders(&open).is_ok()
+            && self.objective.value(&closed)?.is_infinite();
+        Ok(if stays_open { open } else { closed })
     }
 
     fn feasible_loss(&self, point: &Point) -> f64 {

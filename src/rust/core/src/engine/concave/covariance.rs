@@ -2,6 +2,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use super::newton::DAMPING;
 use crate::math::sparse::{Symmetric, invert};
 use crate::{Control, Result};
 
@@ -15,7 +16,7 @@ pub struct Inverse {
     pub columns: DMatrix<f64>,
     /// For each of those, whether its coefficient is part of a flat direction.
     pub is_flat: Vec<bool>,
-    /// How many flat directions there are, if all columns were asked for.
+    /// How many flat directions there are. From only some columns, one for each that is flat.
     pub flat_directions: usize,
 }
 
@@ -44,13 +45,16 @@ pub fn some(hessian: &Symmetric, wanted: &[usize], control: &Control) -> Result<
     let units = hessian.units();
     let solved = control.map(wanted, |&at| {
         let right = DVector::from_fn(units.len(), |row, _| f64::from(row == at));
-        let column = hessian.solve(&right, 1e-3 * SINGULAR, 1e-9, control)?;
+        let column = hessian.solve(&right, DAMPING, 1e-9, control)?;
         Ok(column.unwrap_or_else(|| right.add_scalar(f64::INFINITY)))
     })?;
-    let is_flat = |(column, &at): (&DVector<f64>, &usize)| column[at] / units[at].powi(2) > SINGULAR.recip();
+    let loading =
+        |column: &DVector<f64>, at: usize| DAMPING * column.component_div(&units).norm() / units[at];
+    let is_flat: Vec<bool> =
+        solved.iter().zip(wanted).map(|(column, &at)| loading(column, at) > LOADING).collect();
     Ok(Inverse {
         columns: DMatrix::from_fn(units.len(), wanted.len(), |row, column| solved[column][row]),
-        is_flat: solved.iter().zip(wanted).map(is_flat).collect(),
-        flat_directions: 0,
+        flat_directions: is_flat.iter().filter(|&&is_flat| is_flat).count(),
+        is_flat,
     })
 }

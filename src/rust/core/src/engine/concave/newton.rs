@@ -13,7 +13,7 @@ const FLAT: f64 = 1e-5;
 const LONG: f64 = 0.01;
 const PATIENCE: usize = 3;
 /// The least damping, which holds flat directions still.
-const DAMPING: f64 = 1e-11;
+pub const DAMPING: f64 = 1e-11;
 
 pub struct End {
     pub logged: Vec<f64>,
