@@ -4,9 +4,9 @@
 #'
 #' * `"auto"` gives the link interval for a precise estimate, and the profile interval otherwise:
 #'   where the Wald interval reaches a tenth of the way to a bound, or any estimate is on a bound.
-#'   [Simulated models][cogchoice-simulated] always get the link interval. In the
-#'   [classical models][cogchoice-classical], an estimate is profiled if it is on a bound or reaches
-#'   half the way; in Luce's model and Case V, only on a bound.
+#'   [Simulated models][cogchoice-simulated] always get the link interval. Luce's model and Case V,
+#'   which are close to normal on that scale, are profiled only on a bound; other
+#'   [classical models][cogchoice-classical] with over 40 coefficients also if they reach half the way.
 #' * `"link"` builds a normal interval on the scale of the parameter's link and transforms it back.
 #'   It is quick, but covers too seldom where the likelihood is skewed, and is `NA` on a bound.
 #' * `"profile"` moves one coefficient and refits the others until the likelihood-ratio test (for
@@ -114,12 +114,14 @@ intervals <- function(fit, table, level, type) {
 needs_profile <- function(fit, table, margin) {
   cell <- cbind(table$group, table$column)
   room <- pmin(table$estimate - fit$lower[cell], fit$upper[cell] - table$estimate)
-  if (!is_classical(fit$model)) {
-    return(!is_simulated(fit$model) & (rowSums(fit$on_bound)[table$group] > 0 | margin > room / 10))
+  if (has_one_optimum(fit$model, fit$coefficients, fit$search$method)) {
+    return(table$on_bound & nrow(fit$coefficients) <= limits$coefficients)
   }
-  # These likelihoods are close to normal on the link's scale, the more so if they have one optimum.
-  is_skewed <- margin > room / 2 & !has_one_optimum(fit$model, fit$coefficients, fit$search$method)
-  (table$on_bound | is_skewed) & nrow(fit$coefficients) <= limits$coefficients
+  if (is_classical(fit$model) && sum(fit$coefficients$free) > 40) {
+    # A profile for each of so many options would take minutes.
+    return(table$on_bound | margin > room / 2)
+  }
+  !is_simulated(fit$model) & (rowSums(fit$on_bound)[table$group] > 0 | margin > room / 10)
 }
 
 link_intervals <- function(fit, table, margin) {

@@ -28,9 +28,9 @@ Intervals for a fit's free coefficients. The default ones stay inside each param
 \itemize{
 \item \code{"auto"} gives the link interval for a precise estimate, and the profile interval otherwise:
 where the Wald interval reaches a tenth of the way to a bound, or any estimate is on a bound.
-\link[=cogchoice-simulated]{Simulated models} always get the link interval. In the
-\link[=cogchoice-classical]{classical models}, an estimate is profiled if it is on a bound or reaches
-half the way; in Luce's model and Case V, only on a bound.
+\link[=cogchoice-simulated]{Simulated models} always get the link interval. Luce's model and Case V,
+which are close to normal on that scale, are profiled only on a bound; other
+\link[=cogchoice-classical]{classical models} with over 40 coefficients also if they reach half the way.
 \item \code{"link"} builds a normal interval on the scale of the parameter's link and transforms it back.
 It is quick, but covers too seldom where the likelihood is skewed, and is \code{NA} on a bound.
 \item \code{"profile"} moves one coefficient and refits the others until the likelihood-ratio test (for
