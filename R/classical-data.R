@@ -32,7 +32,8 @@ find_ties <- function(model, option, sets) {
   if (!model$has_ties) {
     if (any(is_tie)) {
       abort_rows(option$name, paste("has the label", quoted(model$tie_label)), which(is_tie), hint = paste(
-        "Set `ties` for a model of ties. If this is the name of an option, set `tie = NULL`."
+        "Set `ties` in `luce_model()` or `thurstone_model()` to model ties.",
+        "If this is the name of an option, set `tie = NULL`."
       ))
     }
     return(FALSE)

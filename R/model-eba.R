@@ -31,6 +31,8 @@
 #' \deqn{P(i, j) = \frac{w_i - o_{ij}}{w_i + w_j - 2 o_{ij}}}
 #' This form is for pairs only. `overlap[(none)]`, fixed at 0, is that of all other pairs.
 #'
+#' @param tie String: the label of rows that count ties, which this model refuses. `NULL` if an option has
+#'   that name.
 #' @param overlap Logical: use the overlap form?
 #' @param ... Formulas for parameters, such as `shared ~ condition`. See [cogchoice-parameters].
 #' @inheritParams thurstone_model
@@ -50,13 +52,13 @@
 #' tree
 #' plot(tree, type = "tree")
 #' @export
-eba_model <- function(formula, ..., aspects = NULL, overlap = FALSE, first = NULL, penalty = 0, fixed = NULL,
-                      bounds = NULL) {
+eba_model <- function(formula, ..., aspects = NULL, overlap = FALSE, first = NULL, tie = "tie", penalty = 0,
+                      fixed = NULL, bounds = NULL) {
   formulas <- collect_formulas(...)
   split_formula(formula)
   arguments <- list(
     formula = formula, formulas = formulas, aspects = check_aspects(aspects), overlap = overlap, first = first,
-    penalty = penalty, fixed = fixed, bounds = bounds
+    tie = tie, penalty = penalty, fixed = fixed, bounds = bounds
   )
   if (check_flag(overlap, "overlap")) {
     return(overlap_model(arguments))

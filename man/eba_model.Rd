@@ -10,6 +10,7 @@ eba_model(
   aspects = NULL,
   overlap = FALSE,
   first = NULL,
+  tie = "tie",
   penalty = 0,
   fixed = NULL,
   bounds = NULL
@@ -28,6 +29,9 @@ that it shares with others.}
 
 \item{first}{String or \code{NULL}: a logical column that marks the option that came first, or played at
 home. A set with none is neutral.}
+
+\item{tie}{String: the label of rows that count ties, which this model refuses. \code{NULL} if an option has
+that name.}
 
 \item{penalty}{Number, 0 or above: how strongly to shrink the options together. See
 \link{cogchoice-classical}.}

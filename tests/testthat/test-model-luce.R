@@ -148,6 +148,7 @@ test_that("data without ties put their parameter at 0", {
 test_that("the rows of ties and the first option are checked", {
   data <- cbind(ordered_pairs(1:3, "tie"), n = 1:18)
   expect_refusal(fit(luce_model(n ~ option | set), data), "data", "Set `ties`")
+  expect_refusal(fit(eba_model(n ~ option | set), data), "data", "has the label \"tie\"")
   expect_length(coef(fit(luce_model(n ~ option | set, tie = NULL), data)), 3)
   model <- luce_model(n ~ option | set, ties = "davidson", first = "first")
   expect_refusal(fit(model, data[-3, ]), "data", "does not have two options and a \"tie\" in row 1")
