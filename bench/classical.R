@@ -28,7 +28,7 @@ pairs <- which(upper.tri(wins) & wins + t(wins) > 0, arr.ind = TRUE)
 players <- factor(levels(games$winner))
 counts <- data.frame(one = players[pairs[, 1]], other = players[pairs[, 2]], won = wins[pairs], lost = t(wins)[pairs])
 abilities <- function(...) {
-  BradleyTerry2::BTabilities(BradleyTerry2::BTm(cbind(won, lost), one, other, data = counts, ...))[-1, ]
+  BradleyTerry2::BTabilities(BradleyTerry2::BTm(cbind(counts$won, counts$lost), counts$one, counts$other, ...))[-1, ]
 }
 peer <- measure(abilities, rounds = 3 * has_peer("BradleyTerry2"))
 # By default the peer stops early enough to move its standard errors in the fifth place.
