@@ -87,7 +87,7 @@ bridge_groups <- function(fit, prepared) {
 # of such a position and then its gradient.
 with_density <- function(fit, prepared, group, body) {
   study <- study_of_sets(core_study(prepared), which(group_of_sets(prepared$sets) == group))
-  draws <- t(matrix(fit$draws[, , , group], draw_count(fit)))
+  draws <- sampled_draws(fit, group)
   call <- function(positions) {
     positions <- matrix(positions, ncol(draws), byrow = TRUE)
     colnames(positions) <- paste0("x", seq_len(ncol(positions)))

@@ -120,7 +120,9 @@ fit_posterior <- function(prepared, data, search, settings) {
     label = "Sampling", explain = function(failure) abort_no_start(prepared$sets$groups, failure$group)
   )
   dim(result$draws) <- shape
+  result <- normalise_draws(result, prepared$coefficients)
   fitted <- new_bayes_fit(prepared, data, search, variables, priors$table, result)
+  fitted$totals <- result$totals
   report_sampling(fitted)
   if (prepared$model$family == "mdft" && !is.null(prepared$response)) {
     report_instability(prepared, typical_coefficients(prepare_fit(fitted)))

@@ -17,7 +17,7 @@ read_data.cogchoice_classical <- function(model, data, by, observed, encoding) {
   }
   aspects <- model$arguments[["aspects"]]
   if (isTRUE(model$settings[["overlap"]])) {
-    check_all_pairs(read$option$name, read$sets)
+    check_all_pairs(read$option$name, read$sets, "The overlap form is for pairs. Use `overlap = FALSE` for larger sets.")
     read$predictors$data$similar_pair <- similar_pairs(option_kinds(read$option$labels, aspects), aspects, read$sets)
   } else if (length(model$shared) > 0) {
     check_aspect_work(model, read$sets)
@@ -64,11 +64,8 @@ read_first <- function(name, data, sets, is_tie) {
   first
 }
 
-check_all_pairs <- function(name, sets) {
+check_all_pairs <- function(name, sets, hint) {
   if (max(sets$sizes) > 2) {
-    abort_sets(
-      name, "has a set of more than two options", sets$first_row[sets$sizes > 2], sets,
-      hint = "The overlap form is for pairs. Use `overlap = FALSE` for larger sets."
-    )
+    abort_sets(name, "has a set of more than two options", sets$first_row[sets$sizes > 2], sets, hint)
   }
 }

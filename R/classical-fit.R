@@ -47,10 +47,7 @@ has_one_optimum <- function(model, table, method = "ml") {
 classical_study <- function(prepared) {
   table <- prepared$coefficients
   c(
-    list(
-      concave = has_one_optimum(prepared$model, table), shares = which(table[["share"]] %||% FALSE) - 1L,
-      nested = nested_values(prepared)
-    ),
+    list(concave = has_one_optimum(prepared$model, table), nested = nested_values(prepared)),
     if (prepared$model$penalty > 0) penalty_terms(prepared)
   )
 }
@@ -136,10 +133,8 @@ check_finite_estimates <- function(prepared, result) {
 }
 
 abort_no_estimate <- function(prepared, group, reason, ..., hint = NULL) {
-  groups <- prepared$sets$groups
   abort(
-    "no_estimate", "There is no finite estimate",
-    if (!is.null(groups)) paste(" for", describe_keys(vctrs::vec_slice(groups, group))), ": ", reason, ".",
+    "no_estimate", "There is no finite estimate", describe_group(prepared$sets$groups, group), ": ", reason, ".",
     hint = c(hint, "For a penalised fit, give the model `penalty = 0.25`. See `?\"cogchoice-classical\"`."),
     fields = list(...)
   )

@@ -23,6 +23,9 @@ coefficient_table <- function(model, designs) {
   if (any(model$parameters$relative)) {
     table <- hold_references(table, model, designs)
   }
+  if (!is.null(model[["patterns"]])) {
+    table$share <- table$parameter %in% model$patterns$parameter & is.na(table$value)
+  }
   table$free <- is.na(table$value)
   vctrs::new_data_frame(table)
 }

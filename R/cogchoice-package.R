@@ -58,7 +58,8 @@ generics::augment
 limits <- list(options = 100, attributes = 50, coefficients = 500, values = 1e8,
                sequence = 1000, characters = 2e6, categories = 1e4, restrictions = 1000, operations = 5e7,
                effects = 1e6, effect_columns = 100, concave = 1e6, covariance = 2000, inverted = 2e4,
-               correlated = 20, crossing = 16, menu_cells = 2e7, instances = 1e6)
+               correlated = 20, crossing = 16, menu_cells = 2e7, instances = 1e6,
+               pairs = 120, rows_of_theory = 1e4, blocks = 1000, problems = 8, cells = 4096)
 
 # Recorded in every model and fit, so that later releases can tell what they are reading.
 format_version <- 2L

@@ -61,6 +61,11 @@ graph_components <- function(graph, counts) {
   rust_components(graph$node, as.double(counts), graph$starts, length(graph$cell))
 }
 
+# The strongly connected component of each node, for a row of `arrows` from one to another.
+graph_of_arrows <- function(arrows, nodes) {
+  rust_components(as.integer(t(arrows)), rep(c(1, 0), nrow(arrows)), 2L * 0:nrow(arrows), nodes)
+}
+
 explain_graph <- function(prepared, graph, component, group) {
   own <- which(graph$group == group)
   own <- own[order(graph$cell[own])]

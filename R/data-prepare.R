@@ -139,6 +139,7 @@ core_study <- function(prepared, response = prepared$response$values) {
     time = prepared$times,
     attributes = lapply(prepared$attributes, in_core_order, sets),
     terms = lapply(seq_along(first), term),
+    shares = share_positions(coefficients) - 1L,
     lesser = side(1),
     greater = side(2),
     lower = ifelse(coefficients$free, coefficients$lower, coefficients$value),

@@ -40,6 +40,12 @@ rust_move_on_link <- function(values, steps, lower, upper) .Call(wrap__rust_move
 
 rust_apply_link <- function(values, range) .Call(wrap__rust_apply_link, values, range)
 
+rust_order_test <- function(theory, request, session) .Call(wrap__rust_order_test, theory, request, session)
+
+rust_order_mass <- function(theory, request, session) .Call(wrap__rust_order_mass, theory, request, session)
+
+rust_permutation_test <- function(request, session) .Call(wrap__rust_permutation_test, request, session)
+
 rust_dlba <- function(spec, log, session) .Call(wrap__rust_dlba, spec, log, session)
 
 rust_log_plba <- function(spec, lower_tail, session) .Call(wrap__rust_log_plba, spec, lower_tail, session)

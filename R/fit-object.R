@@ -12,7 +12,7 @@ new_fit <- function(prepared, data, search, result) {
   estimates <- by_group(ifelse(is.nan(result$coefficients), NA, result$coefficients))
   estimates[failed, table$free] <- NA
   npar <- rowSums(!is.na(estimates[, table$free, drop = FALSE]))
-  if (is_classical(prepared$model)) {
+  if (is_classical(prepared$model) || !is.null(table[["share"]])) {
     # Shares sum to 1, and df follow the rank.
     npar <- pmax(npar - any(table[["share"]]) - result$redundant, 0)
   }

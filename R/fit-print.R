@@ -72,7 +72,7 @@ describe_constraints <- function(fit) {
   linked <- fit$model$parameters[fit$model$parameters$name %in% linked, ]
   c(
     if (nrow(fixed) > 0) paste("Fixed:", toString(paste(fixed$name, "=", as_label(fixed$value)))),
-    if (any(fit$coefficients[["share"]])) "The weights sum to 1.",
+    if (any(fit$coefficients[["share"]])) paste("The", if (is_classical(fit$model)) "weights" else "shares", "sum to 1."),
     if (nrow(linked) > 0) paste(
       "Links:", toString(paste(link_name(linked$link_lower, linked$link_upper), "for", linked$name))
     ),

@@ -19,7 +19,7 @@
 plot.cogchoice_bayes <- function(x, type = if (x$kind == "prior") "posterior" else "choices", condition = NULL, ...,
                                  terms = NULL, seed = 1) {
   check_no_dots(...)
-  switch(check_one_of(type, "type", c("choices", "times", "posterior", "trace", "groups", "scale", "tree")),
+  switch(check_one_of(type, "type", c(point_plots, "posterior", "trace", "groups")),
     posterior = ggplot2::ggplot(plotted_draws(x, terms, FALSE), ggplot2::aes(.data$value)) +
       ggplot2::geom_histogram(bins = 40, fill = colours[1]) +
       ggplot2::labs(x = NULL, y = "Draws") +

@@ -6,13 +6,14 @@
 #'
 #' For the [classical models][cogchoice-classical], `type = "scale"` plots [choice_scale()], and
 #' `type = "tree"` the preference tree of [eba_model()], with each branch as long as its aspect's weight.
+#' `type = "patterns"` plots the shares of a [true_error_model()].
 #'
 #' Counts and proportions give a point for each option of each set. Single trials are averaged
 #' within `condition`, or without one, within ten bins of each option's predicted probability.
 #' Predicted quantiles come from about 100,000 simulated trials of the fitted design.
 #'
 #' @param x A fit.
-#' @param type String: `"choices"`, `"times"`, `"scale"` or `"tree"`.
+#' @param type String: `"choices"`, `"times"`, `"scale"`, `"tree"` or `"patterns"`.
 #' @param condition Character vector of columns of the data, or `NULL`. Choices are averaged within
 #'   each combination of their values, and times and scales get a panel for each.
 #' @param seed Whole number: the seed for the predicted quantiles.
@@ -30,8 +31,8 @@
 #' @export
 plot.cogchoice_fit <- function(x, type = "choices", condition = NULL, ..., seed = 1) {
   check_no_dots(...)
-  if (check_one_of(type, "type", c("choices", "times", "scale", "tree")) %in% c("scale", "tree")) {
-    return(if (type == "scale") plot_scale(x, condition) else plot_tree(x))
+  if (!check_one_of(type, "type", point_plots) %in% c("choices", "times")) {
+    return(switch(type, scale = plot_scale(x, condition), tree = plot_tree(x), patterns = plot_patterns(x)))
   }
   prepared <- check_estimated(prepare_fit(x))
   conditions <- condition_columns(condition, prepared)
@@ -43,6 +44,8 @@ plot.cogchoice_fit <- function(x, type = "choices", condition = NULL, ..., seed 
   }
   plot_times(time_points(prepared, conditions, choose_seed(seed)), prepared)
 }
+
+point_plots <- c("choices", "times", "scale", "tree", "patterns")
 
 # Unlabelled options are numbered by their position in the set.
 option_factor <- function(prepared) {

@@ -108,6 +108,6 @@ expected_misfit <- function(prepared, source, expected) {
   report_refits(result$loss, result$converged)
   totals <- set_sums(expected, sets)
   saturated <- sum(saturated_terms(expected, expected / totals[sets$of_row]))
-  npar <- sum(prepared$coefficients$free & !is.nan(result$coefficients))
+  npar <- sum(prepared$coefficients$free & !is.nan(result$coefficients)) - any(prepared$coefficients[["share"]])
   list(G2 = 2 * (saturated + result$loss / scale), df = sum((sets$sizes - 1)[totals > 0]) - npar)
 }

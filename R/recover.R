@@ -119,7 +119,7 @@ param_ranges <- function(params) {
 
 recovery_table <- function(fit, truths, groups) {
   rows <- tidy(fit)
-  shares <- fit$coefficients$name[fit$coefficients[["share"]] %||% FALSE]
+  shares <- fit$coefficients$name[share_positions(fit$coefficients)]
   if (length(shares) > 0) {
     truths[shares, , ] <- proportions(truths[shares, , , drop = FALSE], 2:3)
   }

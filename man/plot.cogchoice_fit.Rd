@@ -9,7 +9,7 @@
 \arguments{
 \item{x}{A fit.}
 
-\item{type}{String: \code{"choices"}, \code{"times"}, \code{"scale"} or \code{"tree"}.}
+\item{type}{String: \code{"choices"}, \code{"times"}, \code{"scale"}, \code{"tree"} or \code{"patterns"}.}
 
 \item{condition}{Character vector of columns of the data, or \code{NULL}. Choices are averaged within
 each combination of their values, and times and scales get a panel for each.}
@@ -29,6 +29,7 @@ for each option, the share of trials on which it had been chosen by a given time
 \details{
 For the \link[=cogchoice-classical]{classical models}, \code{type = "scale"} plots \code{\link[=choice_scale]{choice_scale()}}, and
 \code{type = "tree"} the preference tree of \code{\link[=eba_model]{eba_model()}}, with each branch as long as its aspect's weight.
+\code{type = "patterns"} plots the shares of a \code{\link[=true_error_model]{true_error_model()}}.
 
 Counts and proportions give a point for each option of each set. Single trials are averaged
 within \code{condition}, or without one, within ten bins of each option's predicted probability.

@@ -6,6 +6,7 @@
 mod bayes;
 mod call;
 mod engine;
+mod order;
 mod race;
 mod random;
 mod registry;
@@ -21,6 +22,7 @@ extendr_module! {
     use bayes;
     use call;
     use engine;
+    use order;
     use race;
     use scans;
     use tree;

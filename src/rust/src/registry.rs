@@ -5,7 +5,7 @@ use cogchoice_core::model::category::Categories;
 use cogchoice_core::model::dynamic::{ClosedMdft, Lca, Mdft, Noise, Simulation, SteppedModel};
 use cogchoice_core::model::glam::Glam;
 use cogchoice_core::model::race::{Convention, FreeDrifts, Mlba, RaceModel};
-use cogchoice_core::model::tree::TreeModel;
+use cogchoice_core::model::tree::{Table, TreeModel, TrueError};
 use cogchoice_core::model::utility::{Aspects, Eba, Luce, Overlap, Thurstone};
 use extendr_api::prelude::*;
 
@@ -26,6 +26,7 @@ pub fn model(family: &str, settings: &List, names: &[String]) -> Outcome<Box<dyn
         "lca" => Box::new(SteppedModel::new(Lca::new(names)?, simulation(settings), names)?),
         "mpt" => Box::new(equations(settings)),
         "pcm" => Box::new(TreeModel::pairwise_competition(names, settings.count("longest"))?),
+        "true_error" => Box::new(TreeModel::true_and_error(true_error(settings))),
         "luce" => Box::new(Luce::new(names)?),
         "thurstone" => Box::new(Thurstone::new(names, aspects(settings))?),
         "eba" if settings.flag("overlap") => Box::new(Overlap::new(names)?),
@@ -36,6 +37,21 @@ pub fn model(family: &str, settings: &List, names: &[String]) -> Outcome<Box<dyn
         }
         _ => panic!("unknown model family {family}"),
     })
+}
+
+fn true_error(settings: &List) -> TrueError {
+    let [patterns, shares, errors] =
+        ["patterns", "shares", "errors"].map(|name| indices(settings.integers(name)));
+    TrueError {
+        replicates: settings.count("replicates"),
+        table: match settings.text("form").as_str() {
+            "full" => Table::Full,
+            "reduced" => Table::Reduced,
+            _ => Table::Sums,
+        },
+        patterns: patterns.into_iter().zip(shares).collect(),
+        errors: errors.as_chunks().0.to_vec(),
+    }
 }
 
 fn aspects(settings: &List) -> Aspects {

@@ -28,6 +28,7 @@ pub mod engine;
 mod error;
 pub mod math;
 pub mod model;
+pub mod order;
 pub mod params;
 
 pub use control::Control;

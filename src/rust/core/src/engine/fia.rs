@@ -6,6 +6,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use super::Study;
 use super::loss::{Criterion, Loss, positions};
 use crate::math::elementary::log_add;
+use crate::math::normal;
 use crate::params::Region;
 use crate::{Control, Error, Result};
 
@@ -74,6 +75,9 @@ struct Sampler {
     upper: Vec<f64>,
     /// Lesser coefficients come first.
     steps: Vec<Step>,
+    /// Drawn from a Dirichlet distribution with the same poles. The last follows from the others, and
+    /// is not in `free`.
+    shares: Vec<usize>,
 }
 
 struct Step {
@@ -86,7 +90,9 @@ struct Step {
 impl Sampler {
     fn new(region: &Region) -> Result<Self> {
         let unsupported = || Error::Unsupported("bounded region of at most 256 coefficients");
-        let (free, orders) = (region.free(), region.ordered_coefficients().ok_or_else(unsupported)?);
+        let (mut free, orders) = (region.free(), region.ordered_coefficients().ok_or_else(unsupported)?);
+        let (shares, dimensions) = (region.free_shares().collect::<Vec<_>>(), free.len());
+        free.retain(|j| !shares.contains(j));
         let (mut lower, mut upper) = (region.lower.clone(), region.upper.clone());
         // above[i][j]: coefficient j may not fall under i, directly or through others.
         let mut above = vec![vec![false; lower.len()]; lower.len()];
@@ -102,7 +108,7 @@ impl Sampler {
                 (lower[j], upper[i]) = (lower[j].max(region.lower[i]), upper[i].min(region.upper[j]));
             }
         }
-        if free.len() > sobol_burley::NUM_DIMENSIONS as usize
+        if dimensions > sobol_burley::NUM_DIMENSIONS as usize
             || free.iter().any(|&j| !(upper[j] - lower[j]).is_finite())
         {
             return Err(unsupported());
@@ -119,7 +125,25 @@ impl Sampler {
         };
         let mut steps: Vec<Step> = free.iter().map(step).collect();
         steps.sort_by_key(|step| std::cmp::Reverse(step.greater));
-        Ok(Self { free, lower, upper, steps })
+        free.extend(shares.iter().rev().skip(1));
+        Ok(Self { free, lower, upper, steps, shares })
+    }
+
+    /// Returns the log of their weight.
+    fn draw_shares(&self, point: &mut [f64], index: u32, seed: u32) -> f64 {
+        let Some(&last) = self.shares.last() else { return 0.0 };
+        for (dimension, &j) in (self.steps.len() as u32..).zip(&self.shares) {
+            let uniform = f64::from(sobol_burley::sample(index, dimension, seed)) + 2e-8;
+            point[j] = normal::quantile(0.5 * uniform).powi(2);
+        }
+        let (total, half) =
+            (self.shares.iter().map(|&j| point[j]).sum::<f64>(), 0.5 * self.shares.len() as f64);
+        self.shares.iter().for_each(|&j| point[j] /= total);
+        let log_density = libm::lgamma(half)
+            - half * PI.ln()
+            - self.shares.iter().map(|&j| 0.5 * point[j].ln()).sum::<f64>();
+        // The information holds the last share still, which stretches volumes by its size.
+        -log_density - point[last].ln()
     }
 
     /// The log of the integrand over the density, at one point of the sequence.
@@ -149,6 +173,7 @@ impl Sampler {
                 (log_weight, weight) = (log_weight + f64::ln(weight), 1.0);
             }
         }
+        log_weight += self.draw_shares(&mut point, index, seed);
         let root = objective.information(&point, &self.free)?.cholesky();
         // There is none where a probability is negative, or by rounding close to an edge.
         Ok(root.map_or(f64::NEG_INFINITY, |root| log_weight + weight.ln() + 0.5 * root.ln_determinant()))

@@ -43,7 +43,10 @@ impl Optimiser<'_> {
         let mut retreats = 0;
         loop {
             let minimum = match score(self, &start, &free, tolerance)? {
-                Some(minimum) if minimum.converged => minimum,
+                Some(mut minimum) if minimum.converged => {
+                    self.region.normalise(&mut minimum.coefficients);
+                    minimum
+                }
                 scored => self.solve_in_rounds(
                     scored.map_or_else(|| start.clone(), |x| x.coefficients),
                     &free,

@@ -94,6 +94,7 @@ impl Builder {
     pub fn power(&mut self, a: Node, exponent: f64) -> Node {
         match exponent {
             0.0 => self.constant(1.0),
+            1.0 => a,
             2.0 => self.multiply(a, a),
             _ => self.step(Step::Power(a, exponent.to_bits())),
         }

@@ -12,6 +12,8 @@ pub enum Side {
     /// One element less another, where a missing one counts as 0: a bound or an order.
     Difference(Option<usize>, Option<usize>),
     Weights(DVector<f64>),
+    /// Elements with their weights.
+    Terms(Vec<(usize, f64)>),
 }
 
 impl Constraint {
@@ -23,6 +25,7 @@ impl Constraint {
         match &self.side {
             Side::Difference(first, second) => first.map_or(0.0, |i| x[i]) - second.map_or(0.0, |i| x[i]),
             Side::Weights(weights) => weights.dot(x),
+            Side::Terms(terms) => terms.iter().map(|&(i, weight)| weight * x[i]).sum(),
         }
     }
 
@@ -30,6 +33,7 @@ impl Constraint {
         match &self.side {
             Side::Difference(first, second) => f64::from(*first == Some(i)) - f64::from(*second == Some(i)),
             Side::Weights(weights) => weights[i],
+            Side::Terms(terms) => terms.iter().find(|term| term.0 == i).map_or(0.0, |term| term.1),
         }
     }
 }
@@ -41,6 +45,15 @@ pub fn minimise(
     gradient: &DVector<f64>,
     constraints: &[Constraint],
 ) -> Option<DVector<f64>> {
+    solve(curvature, gradient, constraints).map(|solution| solution.0)
+}
+
+/// The same, with the number of constraints that bind.
+pub fn solve(
+    curvature: DMatrix<f64>,
+    gradient: &DVector<f64>,
+    constraints: &[Constraint],
+) -> Option<(DVector<f64>, usize)> {
     let root = curvature.cholesky()?;
     let unconstrained = -root.solve(gradient);
     let mut x = unconstrained.clone();
@@ -80,7 +93,7 @@ pub fn minimise(
         x.copy_from(&unconstrained);
         active.iter().for_each(|(_, push, multiplier)| x.axpy(-multiplier, push, 1.0));
     }
-    Some(x)
+    Some((x, active.len()))
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ mod pcm;
 mod reader;
 #[cfg(test)]
 mod tests;
+mod true_error;
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
@@ -13,10 +14,10 @@ use std::sync::OnceLock;
 pub use branches::branches;
 pub use expression::{Expression, SyntaxError};
 pub use reader::{Category, Format, Tree, read_model};
+pub use true_error::{Table, TrueError};
 
 use super::{
-    Block, ChoiceProbabilities, Data, DrawStart, Model, Outcome, Request, Scales, Simulator, Slots, Visit,
-    Work, as_probability,
+    Block, ChoiceProbabilities, Data, Model, Outcome, Request, Simulator, Slots, Visit, Work, as_probability,
 };
 use crate::math::lanes::Lanes;
 use crate::math::program::{Builder, Input, Program, Tape};
@@ -62,8 +63,6 @@ impl Model for TreeModel {
     fn features(&self, attributes: &[f64], out: &mut Vec<f64>) {
         out.push(attributes[0]);
     }
-
-    fn start(&self, _: &Scales, _: &mut DrawStart) {}
 
     fn simulator(&self, _: &Control) -> Box<dyn Simulator + '_> {
         self.evaluator()
