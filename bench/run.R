@@ -1,5 +1,5 @@
 # Times cogchoice beside its peers, on one thread and in one run, and fails if a target is missed.
-# Arguments name the suites to run; the default is race, dynamic, trees, classical and bayes.
+# Arguments name the suites to run; the default is race, dynamic, trees, classical, transitivity and bayes.
 
 library(cogchoice)
 options(cogchoice.threads = 1, cli.progress_show_after = Inf, width = 160)
@@ -48,7 +48,7 @@ shared_file <- function(...) {
 
 suites <- commandArgs(trailingOnly = TRUE)
 if (length(suites) == 0) {
-  suites <- c("race", "dynamic", "trees", "classical", "bayes")
+  suites <- c("race", "dynamic", "trees", "classical", "transitivity", "bayes")
 }
 results <- do.call(rbind, lapply(suites, function(suite) source(file.path("bench", paste0(suite, ".R")))$value))
 print(results, row.names = FALSE, right = FALSE)

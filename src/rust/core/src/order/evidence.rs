@@ -2,12 +2,12 @@
 //! and the ratio of the two is the Bayes factor.
 
 use rand::RngExt;
-use rand_distr::{Beta, Exp1};
+use rand_distr::Exp1;
 
+use super::beta::{Sampler, log_density, log_mass_below};
 use super::convex::Inequality;
 use super::hull::{Corners, Hull};
-use super::volume::{self, log_density, log_mass_below};
-use super::{Count, Theory, triangles};
+use super::{Count, Theory, triangles, volume};
 use crate::math::elementary::log_add;
 use crate::math::random::{Stream, stream};
 use crate::{Control, Result};
@@ -34,6 +34,10 @@ pub fn log_mass(
 ) -> Result<Mass> {
     let exact = |log| Ok(Mass { log, error: 0.0, draws: 0 });
     let effort = Effort { draws, most_draws, goal, seed, control };
+    let share_inside = |inequalities: &[Inequality], corners| {
+        let posteriors: Vec<Sampler> = counts.iter().copied().map(Sampler::new).collect();
+        effort.average(|rng, size| hits(inequalities, corners, &posteriors, size, rng, control))
+    };
     match theory {
         Theory::Stochastic { strength, options } => {
             exact(volume::stochastic(*strength, *options, counts, control)?)
@@ -46,13 +50,8 @@ pub fn log_mass(
             };
             exact(patterns.iter().map(of).fold(f64::NEG_INFINITY, log_add))
         }
-        Theory::Inequalities(inequalities) => {
-            effort.average(|rng, size| hits(inequalities, None, counts, size, rng, control))
-        }
-        Theory::Rankings { options } => {
-            let (inequalities, corners) = (triangles(*options), Some(Corners::Rankings(*options)));
-            effort.average(|rng, size| hits(&inequalities, corners, counts, size, rng, control))
-        }
+        Theory::Inequalities(inequalities) => share_inside(inequalities, None),
+        Theory::Rankings { options } => share_inside(&triangles(*options), Some(Corners::Rankings(*options))),
         Theory::Mixture(patterns) => {
             effort.average(|rng, size| Ok(mixed_densities(patterns, counts, size, rng)))
         }
@@ -91,24 +90,17 @@ impl Effort<'_> {
 fn hits(
     inequalities: &[Inequality],
     corners: Option<Corners>,
-    counts: &[Count],
+    posteriors: &[Sampler],
     size: usize,
     rng: &mut Stream,
     control: &Control,
 ) -> Result<Sums> {
-    let posterior = |x: &Count| {
-        (x.trials > 0.0).then(|| Beta::new(x.wins + 1.0, x.reversed().wins + 1.0).expect("positive"))
-    };
-    let posteriors: Vec<Option<Beta<f64>>> = counts.iter().map(posterior).collect();
-    let (mut p, mut hull, mut inside) = (vec![0.0; counts.len()], corners.map(Hull::new), 0.0_f64);
+    let (mut p, mut hull, mut inside) = (vec![0.0; posteriors.len()], corners.map(Hull::new), 0.0_f64);
     for _ in 0..size {
         p.fill(-1.0);
         let mut value = |at: usize| {
             if p[at] < 0.0 {
-                p[at] = match posteriors[at] {
-                    Some(beta) => rng.sample(beta),
-                    None => rng.random(),
-                };
+                p[at] = posteriors[at].draw(rng);
             }
             p[at]
         };

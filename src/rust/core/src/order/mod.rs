@@ -2,6 +2,7 @@
 //!
 //! Options `a < b` make the pair `pair(a, b)`, whose probability is that of choosing `a`.
 
+mod beta;
 mod convex;
 mod evidence;
 mod hull;

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use super::beta::{log_density, log_mass_below};
 use super::rankings::{Costs, members, ranked_pairs};
 use super::{Count, Strength, oriented, pair};
 use crate::math::elementary::log_add;
@@ -12,21 +13,6 @@ use crate::{Control, Result};
 
 /// Rankings are skipped once all that are left could add less than this share.
 const NEGLIGIBLE: f64 = 1e-7;
-
-/// The log of the posterior density, as a function of the probability.
-pub fn log_density(count: Count) -> impl Fn(f64) -> f64 {
-    let (wins, losses) = (count.wins, count.reversed().wins);
-    let scale = libm::lgamma(count.trials + 2.0) - libm::lgamma(wins + 1.0) - libm::lgamma(losses + 1.0);
-    let part = |seen: f64, p: f64| if seen > 0.0 { seen * p.ln() } else { 0.0 };
-    move |p| scale + part(wins, p) + part(losses, 1.0 - p)
-}
-
-/// It is the chance of more than `wins` successes in one more trial, whose log cannot underflow.
-pub fn log_mass_below(count: Count, limit: f64) -> f64 {
-    let trials = count.trials + 1.0;
-    let term = |wins: u64| log_density(Count { wins: wins as f64, trials })(limit);
-    (count.wins as u64 + 1..=trials as u64).map(term).fold(f64::NEG_INFINITY, log_add) - (trials + 1.0).ln()
-}
 
 pub fn stochastic(strength: Strength, options: usize, counts: &[Count], control: &Control) -> Result<f64> {
     let costs = Costs::new(options, |a, b| -log_mass_below(oriented(counts, b, a), 0.5));
@@ -43,7 +29,7 @@ pub fn stochastic(strength: Strength, options: usize, counts: &[Count], control:
     rankings.sort_by(|a, b| a.0.total_cmp(&b.0));
 
     let trials: f64 = counts.iter().map(|count| count.trials).sum();
-    let panels = (7.0 * trials.sqrt()).clamp(64.0, 2048.0) as usize;
+    let panels = (7.0 * trials.sqrt()).clamp(128.0, 2048.0) as usize;
     let (nest, grids) = (Nest::new(strength, options), [panels, 2 * panels].map(|x| Grid::new(x, counts)));
     let mass = |ranking: &[usize]| {
         // The trapezoid rule's error is a square, which two grids remove.
