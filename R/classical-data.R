@@ -17,7 +17,9 @@ read_data.cogchoice_classical <- function(model, data, by, observed, encoding) {
   }
   aspects <- model$arguments[["aspects"]]
   if (isTRUE(model$settings[["overlap"]])) {
-    check_all_pairs(read$option$name, read$sets, "The overlap form is for pairs. Use `overlap = FALSE` for larger sets.")
+    check_all_pairs(
+      read$option$name, read$sets, "The overlap form is for pairs. Use `overlap = FALSE` for larger sets."
+    )
     read$predictors$data$similar_pair <- similar_pairs(option_kinds(read$option$labels, aspects), aspects, read$sets)
   } else if (length(model$shared) > 0) {
     check_aspect_work(model, read$sets)

@@ -84,7 +84,10 @@ is_same_kind <- function(smaller, larger) {
 
 same_structure <- function(one, other) {
   structure_of <- function(model) {
-    list(model$family, model$settings$equations, model$arguments[["aspects"]], model$settings[["overlap"]], model$settings[["independent"]])
+    list(
+      model$family, model$settings$equations, model$arguments[["aspects"]], model$settings[["overlap"]],
+      model$settings[["independent"]]
+    )
   }
   identical(structure_of(one), structure_of(other))
 }

@@ -70,7 +70,8 @@ patterns_from_trials <- function(formula, data, problems, unit, replicate = NULL
 patterns_from_matrix <- function(x, form = "full") {
   counts <- if (is.matrix(x) || is.data.frame(x)) as.matrix(x)
   problems <- log2(NROW(counts))
-  if (!is.numeric(counts) || !isTRUE(all(counts >= 0, is.finite(counts), nrow(counts) == ncol(counts), problems %in% 1:8))) {
+  is_square <- is.numeric(counts) && nrow(counts) == ncol(counts) && problems %in% seq_len(limits$problems)
+  if (!is_square || !all(is.finite(counts) & counts >= 0)) {
     abort_type("x", "a square matrix of counts, with a row for each pattern: 2, 4, 8 and so on", x)
   }
   labels <- pattern_cells(problems, 2, form)
@@ -85,7 +86,9 @@ patterns_from_matrix <- function(x, form = "full") {
 }
 
 pattern_table <- function(labels, counts) {
-  data.frame(set_id = rep(seq_len(length(counts) / length(labels)), each = length(labels)), pattern = labels, n = counts)
+  data.frame(
+    set_id = rep(seq_len(length(counts) / length(labels)), each = length(labels)), pattern = labels, n = counts
+  )
 }
 
 # A number of problems, or a list of pairs of labels.
@@ -95,7 +98,9 @@ check_problems <- function(problems) {
   }
   is_pair <- function(x) is.atomic(x) && length(x) == 2 && !anyNA(x) && x[1] != x[2]
   if (length(problems) == 0 || is.data.frame(problems) || !all(vapply(problems, is_pair, NA))) {
-    abort_type("problems", "a list of pairs of different options, such as `list(c(\"a\", \"b\"), c(\"b\", \"c\"))`", problems)
+    abort_type(
+      "problems", "a list of pairs of different options, such as `list(c(\"a\", \"b\"), c(\"b\", \"c\"))`", problems
+    )
   }
   check_limit(length(problems), limits$problems, "problems")
   problems <- unname(lapply(problems, function(pair) unname(as_label(pair))))

@@ -112,7 +112,9 @@ check_has_fia <- function(prepared) {
     abort("method", "FIA is for models of choices, without response times.", hint = "Use AIC or BIC.")
   }
   table <- prepared$coefficients
-  unbounded <- setdiff(table$name[table$free & !is.finite(table$upper - table$lower)], table$name[share_positions(table)])
+  unbounded <- setdiff(
+    table$name[table$free & !is.finite(table$upper - table$lower)], table$name[share_positions(table)]
+  )
   if (length(unbounded) > 0) {
     abort(
       "method", "FIA needs a bounded range for ", enumerate(code(unbounded)), ".",

@@ -67,12 +67,13 @@ print_fit <- function(fit, coefficients, digits) {
 }
 
 describe_constraints <- function(fit) {
+  shares <- if (is_classical(fit$model)) "weights" else "shares"
   fixed <- fit$coefficients[!fit$coefficients$free, ]
   linked <- c(fit$coefficients$parameter[fit$coefficients$linked], varying_parameters(fit$model))
   linked <- fit$model$parameters[fit$model$parameters$name %in% linked, ]
   c(
     if (nrow(fixed) > 0) paste("Fixed:", toString(paste(fixed$name, "=", as_label(fixed$value)))),
-    if (any(fit$coefficients[["share"]])) paste("The", if (is_classical(fit$model)) "weights" else "shares", "sum to 1."),
+    if (any(fit$coefficients[["share"]])) paste("The", shares, "sum to 1."),
     if (nrow(linked) > 0) paste(
       "Links:", toString(paste(link_name(linked$link_lower, linked$link_upper), "for", linked$name))
     ),

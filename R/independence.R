@@ -43,11 +43,15 @@ test_independence <- function(formula, data, by = NULL, block = "block", problem
       abort("data", "The tests need three blocks or more", describe_group(read$groups, read$pairs$group[sets[1]]), ".")
     }
     check_limit(max(place[, 1]), limits$blocks, "blocks")
-    answer_matrix(place, sets, read, block, "Each block must have each problem once. `problem` tells repeated pairs apart.")
+    answer_matrix(
+      place, sets, read, block, "Each block must have each problem once. `problem` tells repeated pairs apart."
+    )
   }
   answers <- unname(lapply(split(seq_along(problems), read$pairs$group), of_person))
   sizes <- vapply(answers, dim, integer(2))
-  result <- call_core(rust_permutation_test, c(request, list(answers = answers, blocks = sizes[1, ])), label = "Shuffling")
+  result <- call_core(
+    rust_permutation_test, c(request, list(answers = answers, blocks = sizes[1, ])), label = "Shuffling"
+  )
   lagged <- function(x) replace(x[c(FALSE, TRUE)], sizes[1, ] < 4, NA)
   with_groups(read, seq_along(answers), list(
     blocks = sizes[1, ], problems = sizes[2, ], variance = result$statistic[c(TRUE, FALSE)],

@@ -62,7 +62,8 @@ true_error_model <- function(formula, ..., problems = NULL, replicates = 2, erro
     transitive = transitive, exclude = exclude, independent = independent, fixed = fixed, bounds = bounds
   )
   patterns <- true_patterns(problems, count, check_flag(transitive, "transitive"), exclude)
-  structure <- if (check_flag(independent, "independent")) independent_structure(count) else mixed_structure(patterns, count, errors)
+  check_flag(independent, "independent")
+  structure <- if (independent) independent_structure(count) else mixed_structure(patterns, count, errors)
   names <- vapply(structure$parameters, `[[`, "", "name")
   operations <- length(cells) * length(structure$patterns) * length(names)
   check_limit(operations, limits$operations * 10, "operations for each gradient (cells x true patterns x parameters)")
@@ -149,7 +150,9 @@ read_data.cogchoice_true_error <- function(model, data, by, observed, encoding) 
   read <- NextMethod()
   sets <- read$sets
   cell <- option_kinds(read$option$labels, rlang::set_names(model$cells))
-  hint <- paste0("With these `problems`, `replicates` and `form`, the cells are ", enumerate(quoted(model$cells), 3), ".")
+  hint <- paste0(
+    "With these `problems`, `replicates` and `form`, the cells are ", enumerate(quoted(model$cells), 3), "."
+  )
   if (any(cell == 0)) {
     abort_rows(read$option$name, "is not a cell of the table", which(cell == 0), hint)
   }

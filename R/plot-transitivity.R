@@ -18,18 +18,20 @@ plot_evidence <- function(x) {
   people <- group_labels(x$groups) %||% ""
   points$person <- factor(rep(people, each = nrow(points) / length(people)), rev(unique(people)))
   points$model <- in_order(points$model)
-  points$verdict <- c("p of 0.05 or more", "p below 0.05", "not tested")[match(points$p.value < 0.05, c(FALSE, TRUE, NA))]
+  verdicts <- c("p of 0.05 or more" = colours[1], "p below 0.05" = colours[6], "not tested" = "grey40")
+  points$verdict <- names(verdicts)[match(points$p.value < 0.05, c(FALSE, TRUE, NA))]
   points <- points[!is.na(points$bayes_factor), ]
   if (nrow(points) == 0) {
     abort("method", "There are no Bayes factors to plot.", hint = "See their limits in `?test_transitivity`.")
   }
   points$value <- ifelse(points$is_bound, "upper bound", "estimate")
-  verdicts <- c("p of 0.05 or more" = colours[1], "p below 0.05" = colours[6], "not tested" = "grey40")
   ggplot2::ggplot(points, ggplot2::aes(log10(.data$bayes_factor), .data$person)) +
     ggplot2::geom_vline(xintercept = 0, colour = "grey60") +
     ggplot2::geom_point(ggplot2::aes(colour = .data$verdict, shape = .data$value), size = 2) +
     ggplot2::scale_colour_manual(NULL, values = verdicts) +
-    ggplot2::scale_shape_manual(NULL, values = c(estimate = 16, "upper bound" = 2), guide = if (any(points$is_bound)) "legend" else "none") +
+    ggplot2::scale_shape_manual(
+      NULL, values = c(estimate = 16, "upper bound" = 2), guide = if (any(points$is_bound)) "legend" else "none"
+    ) +
     ggplot2::labs(x = "log10 of the Bayes factor against free probabilities", y = toString(names(x$groups))) +
     free_panels("model", "free_x", nrow = 1) +
     ggplot2::theme(legend.position = "bottom")
@@ -42,7 +44,7 @@ preference_edges <- function(wins) {
   place <- exp(1i * (pi / 2 - 2 * pi * (seq_len(nrow(wins)) - 1) / nrow(wins)))
   from <- place[edges[, 1]]
   to <- place[edges[, 2]]
-  gap <- 0.17 * (to - from) / Mod(to - from)
+  gap <- 0.1 * (to - from) / Mod(to - from)
   list(
     nodes = data.frame(x = Re(place), y = Im(place), label = rownames(wins)),
     edges = data.frame(
@@ -64,12 +66,17 @@ plot_preferences <- function(counts, labels) {
       ggplot2::aes(xend = .data$xend, yend = .data$yend, colour = .data$on_cycle, linewidth = .data$share),
       arrow = ggplot2::arrow(20, ggplot2::unit(2.5, "mm"), type = "closed"), linejoin = "mitre"
     ) +
-    ggplot2::geom_text(ggplot2::aes(label = .data$label), joined("nodes"), size = 3.2) +
+    ggplot2::geom_point(data = joined("nodes")) +
+    ggplot2::geom_text(
+      ggplot2::aes(1.1 * .data$x, 1.1 * .data$y + ifelse(.data$y < -0.01, -0.15, 0.15), label = .data$label),
+      joined("nodes"), size = 3
+    ) +
     ggplot2::scale_colour_manual("On a cycle", values = c("FALSE" = "grey60", "TRUE" = colours[6])) +
-    ggplot2::scale_linewidth("Winner's share", limits = c(0.5, 1), range = c(0.1, 1)) +
-    ggplot2::coord_equal(xlim = c(-1.35, 1.35), ylim = c(-1.15, 1.15)) +
+    ggplot2::scale_linewidth("Winner's share", breaks = c(0.6, 0.8, 1), limits = c(0.5, 1), range = c(0.1, 1)) +
+    ggplot2::coord_equal(xlim = c(-1.5, 1.5), ylim = c(-1.3, 1.3), clip = "off") +
     ggplot2::facet_wrap(ggplot2::vars(.data$person)) +
-    ggplot2::theme_void()
+    ggplot2::theme_void() +
+    ggplot2::theme(legend.position = "bottom")
 }
 
 plot_patterns <- function(fit) {
@@ -87,6 +94,8 @@ plot_patterns <- function(fit) {
     ggplot2::geom_col(ggplot2::aes(fill = .data$kind), show.legend = any(patterns$is_cyclic)) +
     ggplot2::geom_linerange(ggplot2::aes(ymin = .data$conf.low, ymax = .data$conf.high), na.rm = TRUE) +
     ggplot2::scale_fill_manual(NULL, values = c(transitive = colours[5], cyclic = colours[6])) +
-    ggplot2::labs(x = paste("True pattern of", describe_problems(fit$model$arguments$problems)), y = "Share, with 95% interval") +
+    ggplot2::labs(
+      x = paste("True pattern of", describe_problems(fit$model$arguments$problems)), y = "Share, with 95% interval"
+    ) +
     if (!is.null(fit$groups)) free_panels(".panel", "fixed") else ggplot2::theme_bw()
 }

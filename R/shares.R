@@ -18,7 +18,9 @@ normalise_draws <- function(result, table) {
     result$draws[, , share, ] <- draws
     for (name in names(diagnostics)) {
       # The library warns where it caps a sample size.
-      result[[name]][share + shape[3] * (seq_len(shape[4]) - 1)] <- suppressWarnings(apply(draws, 3, diagnostics[[name]]))
+      result[[name]][share + shape[3] * (seq_len(shape[4]) - 1)] <- suppressWarnings(
+        apply(draws, 3, diagnostics[[name]])
+      )
     }
   }
   result

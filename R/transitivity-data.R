@@ -9,7 +9,8 @@ read_pairs <- function(formula, data, by) {
   counts <- read$response$values
   if (any(counts != trunc(counts) | counts > 1e6)) {
     abort_sets(
-      deparse1(formula[[2]]), "is not a whole number up to a million", which(counts != trunc(counts) | counts > 1e6), sets,
+      deparse1(formula[[2]]), "is not a whole number up to a million", which(counts != trunc(counts) | counts > 1e6),
+      sets,
       hint = "Give counts of choices. Proportions do not say how many trials there were."
     )
   }
@@ -53,7 +54,10 @@ violated_triples <- function(wins, person) {
     bc <- between(2, 3)
     ac <- between(1, 3) + 1e-12
     chain <- ab >= 0.5 & bc >= 0.5
-    cbind(wst = chain & ac < 0.5, mst = chain & ac < pmin(ab, bc), sst = chain & ac < pmax(ab, bc), triangle = ab + bc - ac > 1)
+    cbind(
+      wst = chain & ac < 0.5, mst = chain & ac < pmin(ab, bc), sst = chain & ac < pmax(ab, bc),
+      triangle = ab + bc - ac > 1
+    )
   }
   orders <- list(1:3, c(1, 3, 2), c(2, 1, 3), c(2, 3, 1), c(3, 1, 2), 3:1)
   labels <- function(place) rownames(p)[triples[place, ]]
@@ -65,7 +69,9 @@ violated_triples <- function(wins, person) {
 
 count_violations <- function(triples, person, kind) {
   rules <- c("wst", "mst", "sst", "triangle")
-  counts <- do.call(cbind, lapply(triples[rules], function(is_violated) tabulate(triples$person[is_violated], max(person))))
+  counts <- do.call(
+    cbind, lapply(triples[rules], function(is_violated) tabulate(triples$person[is_violated], max(person)))
+  )
   counts[cbind(person, match(replace(kind, kind == "mixture", "triangle"), rules))]
 }
 
@@ -94,7 +100,9 @@ answer_matrix <- function(places, sets, read, column, hint, size = apply(places,
   wrong <- which(rowSums(filled != 1) > 0)
   if (length(wrong) > 0) {
     example <- if (is.null(row_of_set)) sets[match(wrong, places[, 1])] else match(wrong, row_of_set)
-    abort_sets(column, "lacks or repeats an answer for the trials that begin", read$pairs$first[example], read$sets, hint)
+    abort_sets(
+      column, "lacks or repeats an answer for the trials that begin", read$pairs$first[example], read$sets, hint
+    )
   }
   replace(filled + 0, places, read$pairs$losses[sets])
 }

@@ -67,7 +67,9 @@ semiorder_theory <- function(attributes, thresholds = NULL, error = 0.5, mixture
   pairs <- utils::combn(length(options), 2)
   # Differences that are equal on paper must be so here.
   gaps <- lapply(values, function(x) signif(x[pairs[1, ]] - x[pairs[2, ]], 10))
-  decide <- function(threshold) Reduce(function(decided, x) decided + (decided == 0) * x, Map(decisive, gaps, threshold))
+  decide <- function(threshold) {
+    Reduce(function(decided, x) decided + (decided == 0) * x, Map(decisive, gaps, threshold))
+  }
   signs <- t(apply(threshold_grid(gaps, thresholds), 1, decide))
   signs <- signs[rowSums(signs == 0) == 0, , drop = FALSE]
   if (nrow(signs) == 0) {
@@ -85,7 +87,9 @@ threshold_grid <- function(gaps, thresholds) {
   is_thresholds <- function(x) is.numeric(x) && length(x) > 0 && isTRUE(all(x >= 0))
   known <- names(gaps)[-length(gaps)]
   if (!all(vapply(thresholds, is_thresholds, NA), rlang::names2(thresholds) %in% known)) {
-    abort_type("thresholds", paste("a list of numbers from 0 up, named after", enumerate(code(known), last = "or")), thresholds)
+    abort_type(
+      "thresholds", paste("a list of numbers from 0 up, named after", enumerate(code(known), last = "or")), thresholds
+    )
   }
   grid[match(names(thresholds), known)] <- as.list(thresholds)
   check_limit(prod(lengths(grid)), limits$rows_of_theory * 10, "combinations of thresholds")
@@ -94,7 +98,8 @@ threshold_grid <- function(gaps, thresholds) {
 
 theory_matrix <- function(x, name) {
   values <- if (is.data.frame(x) || is.matrix(x)) as.matrix(x)
-  if (!is_response_type(as.vector(values)) || length(values) == 0 || !all(is.finite(values)) || is.null(colnames(values))) {
+  is_numbers <- is_response_type(as.vector(values)) && length(values) > 0 && all(is.finite(values))
+  if (!is_numbers || is.null(colnames(values))) {
     abort_type(name, "a matrix of finite numbers, with columns named like \"a>b\"", x)
   }
   check_limit(ncol(values), limits$pairs, "pairs")

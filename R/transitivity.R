@@ -103,7 +103,10 @@ run_job <- function(job, request, draws) {
     if (length(null) == 0) {
       return(if (request$times == 0) NA_real_ else as.double(g2 == 0))
     }
-    if (request$test == "bootstrap") monte_carlo_p(g2, null) else sum(null[-1] * chi_square_p(rep(g2, counts$pairs), seq_len(counts$pairs)))
+    if (request$test == "bootstrap") {
+      return(monte_carlo_p(g2, null))
+    }
+    sum(null * stats::pchisq(g2, seq_along(null) - 1, lower.tail = FALSE))
   }
   list(
     tests = data.frame(
@@ -140,9 +143,10 @@ order_bayes_factors <- function(job, counts, draws, seed) {
   bound <- ifelse(posterior$draws > 0, -log(0.05) / posterior$draws, 0)
   factor <- ifelse(is_bound, bound / exp(prior$log), exp(posterior$log - prior$log))
   list(
-    bayes_factor = pmax(factor, smallest), is_bound = is_bound | factor < smallest,
-    std.error = ifelse(is_bound, NA, factor * sqrt(posterior$error^2 + prior$error^2))
-  )[c(1, 3, 2)]
+    bayes_factor = pmax(factor, smallest),
+    std.error = ifelse(is_bound, NA_real_, factor * sqrt(posterior$error^2 + prior$error^2)),
+    is_bound = is_bound | factor < smallest
+  )
 }
 
 #' @rdname test_transitivity
@@ -156,7 +160,9 @@ tidy.cogchoice_transitivity <- function(x, type = "tests", ...) {
 print.cogchoice_transitivity <- function(x, digits = 3, ...) {
   shown <- as.data.frame(x$tests)
   source <- c(bootstrap = " bootstrap replicates", chibar = " draws of a chi-bar-square")[[shown$test[1]]]
-  writeLines(c(paste0("Tests of transitivity", if (x$times > 0) paste0(", with p from ", big_number(x$times), source)), ""))
+  writeLines(
+    c(paste0("Tests of transitivity", if (x$times > 0) paste0(", with p from ", big_number(x$times), source)), "")
+  )
   shown$G2 <- round(shown$G2, digits)
   shown$bayes_factor <- paste0(ifelse(shown$is_bound %in% TRUE, "< ", ""), significant(shown$bayes_factor, digits))
   shown$std.error <- significant(shown$std.error, 2)

@@ -35,7 +35,9 @@ if (!is.null(path)) {
 
   ours <- measure(function() mixture(times = 0, draws = 1e5))
   peer <- measure(function() {
-    factor <- function(k) multinomineq::bf_binom(k, rep(20, 10), triangles$A, triangles$b, M = 1e5, progress = FALSE)[1, 1:2]
+    factor <- function(k) {
+      multinomineq::bf_binom(k, rep(20, 10), triangles$A, triangles$b, M = 1e5, progress = FALSE)[1, 1:2]
+    }
     vapply(wins, factor, c(0, 0))
   }, 3 * has_peer("multinomineq"))
   distance <- if (is.null(peer$value)) NA else abs(ours$value$bayes_factor - peer$value[1, ]) / peer$value[2, ]
@@ -47,7 +49,9 @@ truth <- c(pi = 0.1, pi_001 = 0.3, e_1 = 0.05, e_2 = 0.1, e_3 = 0.15)
 table <- simulate(model, seed = 1, data = patterns_from_matrix(matrix(1, 8, 8)), params = truth, size = 400)
 
 # The same model as a tree, with the shares as successive splits and each error rate as half a parameter.
-shares <- vapply(1:8, function(k) paste(c(sprintf("(1 - s%d)", seq_len(k - 1)), if (k < 8) paste0("s", k)), collapse = " * "), "")
+shares <- vapply(
+  1:8, function(k) paste(c(sprintf("(1 - s%d)", seq_len(k - 1)), if (k < 8) paste0("s", k)), collapse = " * "), ""
+)
 digits <- as.matrix(expand.grid(0:1, 0:1, 0:1))[, 3:1]
 equation <- function(cell) {
   answers <- as.integer(strsplit(sub("/", "", cell), "")[[1]])

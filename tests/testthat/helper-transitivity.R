@@ -9,7 +9,9 @@ transitivity_json <- function(name) {
 # `wins` are those of the earlier option, for the pairs in the order of `combn()`.
 pair_counts_of <- function(wins, trials, options = (1 + sqrt(1 + 8 * length(wins))) / 2) {
   pairs <- utils::combn(letters[seq_len(options)], 2)
-  choices_from_pairs(data.frame(first = pairs[1, ], second = pairs[2, ], wins_first = wins, wins_second = trials - wins))
+  choices_from_pairs(
+    data.frame(first = pairs[1, ], second = pairs[2, ], wins_first = wins, wins_second = trials - wins)
+  )
 }
 
 transitivity_of <- function(data, model, ..., seed = 1) {
@@ -21,7 +23,10 @@ g2_of <- function(data, model) {
 }
 
 all_rankings <- function(options) {
-  if (options == 1) matrix(1) else do.call(rbind, lapply(seq_len(options), function(top) {
+  if (options == 1) {
+    return(matrix(1))
+  }
+  do.call(rbind, lapply(seq_len(options), function(top) {
     rest <- all_rankings(options - 1)
     cbind(top, rest + (rest >= top), deparse.level = 0)
   }))

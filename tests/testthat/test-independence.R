@@ -33,7 +33,9 @@ test_that("faulty blocks are refused", {
   data <- answers_of(diag(4))
   expect_refusal(independence_of(data[data$block < 3, ]), "data", "three blocks or more")
   expect_refusal(independence_of(data[data$block != 2 | data$problem != 2, ]), "data", "lacks or repeats")
-  expect_refusal(test_independence(chosen ~ option | block + problem, data), "data", "`problem` tells repeated pairs apart")
+  expect_refusal(
+    test_independence(chosen ~ option | block + problem, data), "data", "`problem` tells repeated pairs apart"
+  )
   expect_refusal(independence_of(transform(data, block = letters[block])), "data", "order of the blocks")
   expect_refusal(independence_of(transform(data, chosen = 2 * chosen)), "data", "must have single trials")
 })

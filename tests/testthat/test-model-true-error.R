@@ -90,7 +90,8 @@ test_that("FIA and the marginal likelihood have their closed forms without error
 
 test_that("FIA and posteriors agree with the same model as a tree", {
   tree <- mpt_model(
-    c("s * (1 - e)^2 + (1 - s) * e^2", "e * (1 - e)", "e * (1 - e)", "s * e^2 + (1 - s) * (1 - e)^2"), restrictions = "e < 0.5"
+    c("s * (1 - e)^2 + (1 - s) * e^2", "e * (1 - e)", "e * (1 - e)", "s * e^2 + (1 - s) * (1 - e)^2"),
+    restrictions = "e < 0.5"
   )
   counts <- c(50, 12, 9, 29)
   ours <- fit(error_model(problems = 1), patterns_from_matrix(matrix(counts, 2, byrow = TRUE)), seed = 1)
@@ -101,8 +102,12 @@ test_that("FIA and posteriors agree with the same model as a tree", {
 
 test_that("the individual model has a table for each person", {
   trials <- transform(error_trials(60, 2), person = unit %% 2, block = unit %/% 2)
-  table <- patterns_from_trials(chosen ~ option | set_id, trials, triple, "block", "turn", by = "person", form = "reduced")
-  alone <- patterns_from_trials(chosen ~ option | set_id, trials[trials$person == 1, ], triple, "unit", "turn", form = "reduced")
+  table <- patterns_from_trials(
+    chosen ~ option | set_id, trials, triple, "block", "turn", by = "person", form = "reduced"
+  )
+  alone <- patterns_from_trials(
+    chosen ~ option | set_id, trials[trials$person == 1, ], triple, "unit", "turn", form = "reduced"
+  )
   expect_identical(table$n[table$person == 1], alone$n)
   f <- quietly(fit(error_model(form = "reduced", errors = "one"), table, by = "person", seed = 1))
   expect_identical(glance(f)$nobs, c(30, 30))
@@ -120,5 +125,8 @@ test_that("data without replications, and other faults, are refused", {
   expect_refusal(error_model(exclude = 1), "argument", "patterns in quotes")
   expect_refusal(error_model(fixed = c(pi_001 = 0.1)), "parameter", "can be fixed only at 0")
   expect_refusal(error_model(. ~ group), "parameter", "Use `by` for groups")
-  expect_warning(fit(error_model(problems = 1, errors = "per_state"), patterns_from_matrix(diag(30, 2) + 8), seed = 1), "Not identified")
+  expect_warning(
+    fit(error_model(problems = 1, errors = "per_state"), patterns_from_matrix(diag(30, 2) + 8), seed = 1),
+    "Not identified"
+  )
 })

@@ -20,11 +20,16 @@ test_that("constrained estimates match the reference, with counts of 0 and N", {
   pairs <- beside(tidy(result, "pairs"), "constrained_ml", c(by_person, "model"))
   pairs <- pairs[pairs$model == "mixture", ]
   expected <- as.matrix(pairs[vapply(pairs, is.double, NA)])
-  expect_within(pairs$fitted, expected[cbind(seq_len(nrow(pairs)), match(paste0(pairs$first, pairs$second), colnames(expected)))], 1e-4)
+  expect_within(
+    pairs$fitted, expected[cbind(seq_len(nrow(pairs)), match(paste0(pairs$first, pairs$second), colnames(expected)))],
+    1e-4
+  )
 })
 
 test_that("both p-values match the reference", {
-  test <- function(...) beside(tidy(transitivity_of(real_people(), "mixture", by = by_person, draws = 0, ...)), "mixture_p_values")
+  test <- function(...) {
+    beside(tidy(transitivity_of(real_people(), "mixture", by = by_person, draws = 0, ...)), "mixture_p_values")
+  }
   table <- test(test = "chibar")
   expect_within(table$p.value, table$p_chibar, 0.015)
   table <- test(times = 4000)
@@ -32,7 +37,9 @@ test_that("both p-values match the reference", {
 })
 
 test_that("Bayes factors match the reference", {
-  table <- beside(tidy(transitivity_of(real_people(), c("wst", "mst", "sst", "mixture"), by = by_person, times = 0)), "bayes_factors")
+  table <- beside(
+    tidy(transitivity_of(real_people(), c("wst", "mst", "sst", "mixture"), by = by_person, times = 0)), "bayes_factors"
+  )
   of <- split(table, table$model)
   expect_within(of$wst$bayes_factor / of$wst$bf_wst, 1, 1e-7)
   for (name in c("mst", "sst")) {
@@ -46,7 +53,9 @@ test_that("true-and-error probabilities match the reference", {
   for (case in transitivity_json("true_and_error")$probabilities) {
     problems <- length(case$e0)
     params <- c(case$p, case$e0, case$e1)
-    names(params) <- c(paste0("pi_", binary_labels(problems)), paste0("e", rep(0:1, each = problems), "_", seq_len(problems)))
+    names(params) <- c(
+      paste0("pi_", binary_labels(problems)), paste0("e", rep(0:1, each = problems), "_", seq_len(problems))
+    )
     for (form in c("full", "reduced", "sums")) {
       expected <- patterns_from_matrix(case$table, form)
       model <- error_model(problems = problems, errors = "per_state", form = form)
@@ -61,7 +70,9 @@ test_that("true-and-error fits match the reference", {
     independent <- fit(error_model(problems = problems, independent = TRUE), patterns_from_matrix(set$counts), seed = 1)
     expect_within(deviance(independent), set$independence_G2, 1e-6)
     for (case in set$fits) {
-      model <- error_model(problems = problems, errors = case$errors, form = case$form, exclude = unlist(case$zero_patterns))
+      model <- error_model(
+        problems = problems, errors = case$errors, form = case$form, exclude = unlist(case$zero_patterns)
+      )
       f <- expect_no_warning(fit(model, patterns_from_matrix(set$counts, case$form), seed = 1))
       expect_within(c(deviance(f), logLik(f), glance(f)$npar), c(case$G2, case$loglik, case$npar), 1e-3)
       if (case$form == "full" && case$errors != "per_state" && length(case$zero_patterns) == 0) {
@@ -85,7 +96,9 @@ test_that("the tests of independence match the reference", {
     answers <- do.call(rbind, strsplit(case$responses, ""))
     long <- expand.grid(block = seq_len(nrow(answers)), problem = seq_len(ncol(answers)), option = c("0", "1"))
     long$chosen <- as.vector(answers) == long$option
-    result <- test_independence(chosen ~ option | block + problem, long[rev(seq_len(nrow(long))), ], problem = "problem", seed = 1)
+    result <- test_independence(
+      chosen ~ option | block + problem, long[rev(seq_len(nrow(long))), ], problem = "problem", seed = 1
+    )
     expect_within(c(result$variance, result$lag), c(case$variance, case$lag_r), 1e-12)
     expect_within(c(result$p.variance, result$p.lag), c(case$p_variance, case$p_r), if (result$exact) 1e-12 else 0.025)
     expect_true(result$exact || case$permutations != "all")

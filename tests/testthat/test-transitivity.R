@@ -5,7 +5,9 @@ random_counts <- function(options, seed, trials = 12) {
 }
 
 test_that("a perfect cycle has its closed forms", {
-  result <- transitivity_of(pair_counts_of(c(20, 0, 20), 20), c("wst", "mst", "sst", "triangle", "mixture"), test = "chibar")
+  result <- transitivity_of(
+    pair_counts_of(c(20, 0, 20), 20), c("wst", "mst", "sst", "triangle", "mixture"), test = "chibar"
+  )
   table <- tidy(result)
   expect_within(table$G2[c(1, 4, 5)], c(40 * log(2), 120 * log(3 / 2), 120 * log(3 / 2)), 1e-8)
   expect_within(table$p.value[5] / stats::pchisq(table$G2[5], 1, lower.tail = FALSE), 0.5, 0.02)
@@ -31,15 +33,15 @@ test_that("stochastic transitivity matches a search over rankings and their ineq
   rankings <- all_rankings(4)
   # Every convex piece: `sides` says for each triple which inner pairs bound the outer one.
   piece <- function(ranking, sides) {
-    above <- function(i, j) (pairs[1, ] == ranking[i] & pairs[2, ] == ranking[j]) - (pairs[1, ] == ranking[j] & pairs[2, ] == ranking[i])
-    rows <- c(
-      Map(function(i, j) -above(i, j), pairs[1, ], pairs[2, ]),
-      do.call(c, Map(function(x, own) lapply(own, function(k) above(x[k], x[k + 1]) - above(x[1], x[3])), asplit(triples, 2), sides))
-    )
+    is_pair <- function(i, j) pairs[1, ] == ranking[i] & pairs[2, ] == ranking[j]
+    above <- function(i, j) is_pair(i, j) - is_pair(j, i)
+    orders <- function(x, own) lapply(own, function(k) above(x[k], x[k + 1]) - above(x[1], x[3]))
+    floors <- Map(function(i, j) -above(i, j), pairs[1, ], pairs[2, ])
+    rows <- c(floors, do.call(c, Map(orders, asplit(triples, 2), sides)))
     weights <- `colnames<-`(do.call(rbind, rows), colnames(ranking_patterns(4)))
     inequality_theory(weights, rowSums(weights) / 2)
   }
-  pieces <- function(sides) do.call(c, lapply(asplit(rankings, 1), function(ranking) lapply(sides, piece, ranking = ranking)))
+  pieces <- function(sides) do.call(c, lapply(asplit(rankings, 1), function(x) lapply(sides, piece, ranking = x)))
   unions <- list(
     wst = pieces(list(rep(list(NULL), 4))), sst = pieces(list(rep(list(1:2), 4))),
     mst = pieces(asplit(expand.grid(1:2, 1:2, 1:2, 1:2), 1))
@@ -94,17 +96,24 @@ test_that("exact Bayes factors match counting, and prior masses their known valu
   between <- function(a, b) if (a < b) p[c(0, 3, 5)[a] + b - a, ] else 1 - between(b, a)
   holds <- function(bound) {
     Reduce(`&`, lapply(asplit(unique(all_rankings(4)[, 1:3]), 1), function(x) {
-      between(x[1], x[2]) < 0.5 | between(x[2], x[3]) < 0.5 | between(x[1], x[3]) >= bound(between(x[1], x[2]), between(x[2], x[3]))
+      ab <- between(x[1], x[2])
+      bc <- between(x[2], x[3])
+      ab < 0.5 | bc < 0.5 | between(x[1], x[3]) >= bound(ab, bc)
     }))
   }
   mass <- function(kind, options, wins = numeric(choose(options, 2)), trials = 0) {
-    request <- list(wins = wins, trials = trials + 0 * wins, pairs = length(wins), draws = 1000000L, most_draws = 1000000L, goal = 0, seed = 1L)
+    request <- list(
+      wins = wins, trials = trials + 0 * wins, pairs = length(wins), draws = 1000000L, most_draws = 1000000L, goal = 0,
+      seed = 1L
+    )
     exp(call_core(rust_order_mass, list(kind = kind, options = as.integer(options)), request, label = "")$log)
   }
   counted <- vapply(list(function(...) 0.5, pmin, pmax), function(bound) mean(holds(bound)), 0)
   factors <- tidy(transitivity_of(pair_counts_of(wins, 12), c("wst", "mst", "sst"), times = 0))$bayes_factor
   expect_within(factors * vapply(c("wst", "mst", "sst"), mass, 0, 4), counted, 4 * sqrt(counted * (1 - counted) / 2e5))
-  expect_within(vapply(c("wst", "mst", "sst"), mass, 0, 5) / (120 / 1024 * c(1, c(158592, 768) / factorial(10))), 1, 1e-5)
+  expect_within(
+    vapply(c("wst", "mst", "sst"), mass, 0, 5) / (120 / 1024 * c(1, c(158592, 768) / factorial(10))), 1, 1e-5
+  )
   expect_within(vapply(3:5, mass, 0, kind = "mixture"), c(2 / 3, 1 / 4, 0.047995), c(0.002, 0.002, 0.001))
 })
 
@@ -140,7 +149,9 @@ test_that("the semiorder has Tversky's patterns", {
   wins <- ifelse(steps == 1, c(12, 18), 3)
   table <- tidy(transitivity_of(pair_counts_of(wins, 20), list(semiorder = one), times = 0))
   p <- ifelse(steps == 1, pmax(wins / 20, 0.75), 0.15)
-  expect_within(table$G2, 2 * sum(stats::dbinom(wins, 20, wins / 20, log = TRUE) - stats::dbinom(wins, 20, p, log = TRUE)), 1e-10)
+  expect_within(
+    table$G2, 2 * sum(stats::dbinom(wins, 20, wins / 20, log = TRUE) - stats::dbinom(wins, 20, p, log = TRUE)), 1e-10
+  )
   errors <- ifelse(steps == 1, 20 - wins, wins)
   expect_within(table$bayes_factor / prod(4 * stats::pbeta(0.25, errors + 1, 21 - errors)), 1, 1e-10)
 })
@@ -149,10 +160,15 @@ test_that("a mixture of two patterns has its closed forms", {
   data <- pair_counts_of(c(15, 4, 12), 20)
   theory <- pattern_theory(data.frame("a>b" = 1:0, "c>a" = 1:0, check.names = FALSE), mixture = TRUE)
   table <- tidy(transitivity_of(data, theory))
-  expect_within(table$G2, 2 * sum(stats::dbinom(15:16, 20, 15:16 / 20, log = TRUE) - stats::dbinom(15:16, 20, 31 / 40, log = TRUE)), 1e-8)
+  expect_within(
+    table$G2, 2 * sum(stats::dbinom(15:16, 20, 15:16 / 20, log = TRUE) - stats::dbinom(15:16, 20, 31 / 40, log = TRUE)),
+    1e-8
+  )
   expect_within(table$bayes_factor, beta(32, 10) / (beta(16, 6) * beta(17, 5)), 4 * table$std.error)
   impossible <- list(pattern_theory(cbind("a>b" = 1), mixture = TRUE), inequality_theory(cbind("a>b" = 1), 0))
-  expect_identical(unlist(tidy(transitivity_of(data, impossible, draws = 0))[c("G2", "p.value")], use.names = FALSE), c(Inf, Inf, 0, 0))
+  expect_identical(
+    unlist(tidy(transitivity_of(data, impossible, draws = 0))[c("G2", "p.value")], use.names = FALSE), c(Inf, Inf, 0, 0)
+  )
 })
 
 test_that("bad data and theories are refused", {
@@ -161,7 +177,9 @@ test_that("bad data and theories are refused", {
   expect_refusal(transitivity_of(transform(menus(list(1:3), 1:3), set_id = 1), "wst"), "data", "more than two options")
   expect_refusal(transitivity_of(data[1:2, ], "wst"), "data", "three options or more")
   expect_refusal(transitivity_of(data, "weak"), "argument", "`model` must be \"wst\"")
-  expect_refusal(transitivity_of(random_counts(9, 1), "mst"), "limit", "9 options under `model = \"mst\"`, and the limit is 8")
+  expect_refusal(
+    transitivity_of(random_counts(9, 1), "mst"), "limit", "9 options under `model = \"mst\"`, and the limit is 8"
+  )
   expect_refusal(transitivity_of(random_counts(13, 1), "mixture"), "limit", "the limit is 12")
   expect_refusal(transitivity_of(random_counts(6, 1), "mixture", test = "chibar"), "method", "needs inequalities")
   expect_refusal(transitivity_of(data, pattern_theory(cbind("a>x" = 1))), "data", "`a>x` does not name two options")

@@ -1,15 +1,13 @@
 //! A probability's posterior under a uniform prior.
 
 use rand::RngExt;
-use rand_distr::weighted::WeightedAliasIndex;
 
 use super::Count;
 use crate::math::elementary::log_add;
 use crate::math::random::Stream;
 
-const STRIPS: usize = 512;
-/// A log-concave density has less than exp(-39) of its mass beyond this many SDs.
-const REACH: f64 = 40.0;
+/// The area of each strip that covers the density.
+const AREA: f64 = 1.0 / 1024.0;
 
 /// The log of the posterior density, as a function of the probability.
 pub fn log_density(count: Count) -> impl Fn(f64) -> f64 {
@@ -26,46 +24,55 @@ pub fn log_mass_below(count: Count, limit: f64) -> f64 {
     (count.wins as u64 + 1..=trials as u64).map(term).fold(f64::NEG_INFINITY, log_add) - (trials + 1.0).ln()
 }
 
-/// Draws by rejection from narrow strips, nearly always without computing the density. That is several
-/// times as fast as a general beta sampler, which matters for millions of draws.
+/// Draws by rejection from strips of equal area, nearly always without computing the density. That is
+/// several times as fast as a general beta sampler, which matters for millions of draws.
 pub struct Sampler {
     count: Count,
-    low: f64,
+    strips: Vec<Strip>,
+}
+
+/// It runs from `start`, away from the mode, by a `width` of either sign.
+struct Strip {
+    start: f64,
     width: f64,
-    choice: WeightedAliasIndex<f64>,
-    /// For each strip, the log of the highest density in it, and the lowest density over the highest.
-    strips: Vec<(f64, f64)>,
+    /// The density at its far end over that at its start.
+    floor: f64,
 }
 
 impl Sampler {
     pub fn new(count: Count) -> Self {
-        let (mean, density) = ((count.wins + 1.0) / (count.trials + 2.0), log_density(count));
-        let reach = REACH * (mean * (1.0 - mean) / (count.trials + 3.0)).sqrt();
-        let (low, high) = ((mean - reach).max(0.0), (mean + reach).min(1.0));
-        let width = (high - low) / STRIPS as f64;
-        let strip = |at: usize| {
-            let [from, to] = [at, at + 1].map(|edge| (low + width * edge as f64).min(1.0));
-            let top = density(count.share().clamp(from, to));
-            (top, (density(from).min(density(to)) - top).exp())
-        };
-        let strips: Vec<(f64, f64)> = (0..STRIPS).map(strip).collect();
-        let choice = WeightedAliasIndex::new(strips.iter().map(|strip| strip.0.exp()).collect());
-        Self { count, low, width, choice: choice.expect("a density has mass"), strips }
+        let (log, mut strips) = (log_density(count), Vec::new());
+        let density = |p: f64| if (0.0..=1.0).contains(&p) { log(p).exp() } else { 0.0 };
+        for side in [-1.0, 1.0] {
+            let (mut start, mut top) = (count.share(), density(count.share()));
+            while top > 0.0 {
+                let width = side * AREA / top;
+                let next = density(start + width);
+                strips.push(Strip { start, width, floor: next / top });
+                (start, top) = (start + width, next);
+            }
+        }
+        Self { count, strips }
     }
 
     #[inline]
     pub fn draw(&self, rng: &mut Stream) -> f64 {
-        if self.count.trials == 0.0 {
-            return rng.random();
-        }
+        let share = |bits: u64| (f64::from(bits as u32) + 0.5) / 4294967296.0;
         loop {
-            let at = rng.sample(&self.choice);
-            let [across, height] = [(); 2].map(|()| (f64::from(rng.random::<u32>()) + 0.5) / 4294967296.0);
-            let (p, (top, floor)) = (self.low + self.width * (at as f64 + across), self.strips[at]);
-            if height < floor || height.ln() + top < log_density(self.count)(p) {
+            let bits: u64 = rng.random();
+            // The whole part picks the strip, and the fraction the place in it.
+            let place = (bits >> 32) * self.strips.len() as u64;
+            let Strip { start, width, floor } = self.strips[(place >> 32) as usize];
+            let (p, height) = (start + width * share(place), share(bits));
+            if height < floor || self.is_under(p, height * AREA / width.abs()) {
                 return p;
             }
         }
+    }
+
+    #[cold]
+    fn is_under(&self, p: f64, height: f64) -> bool {
+        (0.0..=1.0).contains(&p) && height.ln() < log_density(self.count)(p)
     }
 }
 
