@@ -7,7 +7,8 @@
 #' [cogchoice-priors] and [cogchoice-effects] cover Bayesian and hierarchical fits.
 #' [bootstrap_fit()], [compare_fits()], [cross_validate()], [compare_generalization()],
 #' [recover_parameters()], [qualitative_test()] and [power_analysis()] serve the models alike.
-#' [context_effects()] leads to the tools for context effects.
+#' [context_effects()] leads to the tools for context effects, and [test_transitivity()] and
+#' [true_error_model()] to those for transitivity.
 #'
 #' @section Threads, seeds and progress:
 #' `options(cogchoice.threads = n)` sets the number of threads. The default is every core, and at

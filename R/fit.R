@@ -36,7 +36,7 @@
 #'   where the median group has under 2,000 trials. An MPT gets 12, and 4 more for each
 #'   coefficient beyond 7, up to 100. MDFT with fixed steps gets 200 (100 for over 100 sets
 #'   in a group, and 30 for over four options), the LCA 12, and either with a threshold 32. A
-#'   true-and-error model gets 40. The sampler's search for the modes gets 12.
+#'   true-and-error model gets 40, or 4 if it is very large. The sampler's search for the modes gets 12.
 #' @param start Named numeric vector of values for the first start, or `NULL`.
 #' @param iterations Whole number: the most iterations of one run of the optimiser, 1,000 by default.
 #' @param priors Named list of priors that replace the defaults: see [cogchoice-priors].
@@ -154,7 +154,7 @@ default_starts <- function(prepared) {
     return(min(max(4 * sum(prepared$coefficients$free) - 16, 12), 100))
   }
   if (!is.null(prepared$model[["patterns"]])) {
-    return(40)
+    return(if (prepared$model$operations > 5e6) 4 else 40)
   }
   if (!is.null(prepared$model$settings$steps)) {
     return(dynamic_starts(prepared))

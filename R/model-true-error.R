@@ -26,7 +26,7 @@
 #'   a row for each of its cells, of which there may be 4,096.
 #' @param ... Formulas for error rates, such as `e ~ condition`. See [cogchoice-parameters].
 #' @param problems List with a vector of two options for each digit, in which 0 chooses the first. Or their number,
-#'   if they are not pairs of common options. At most 8.
+#'   if they are not pairs of common options. At most 8; a fit takes seconds for 6, and minutes for 8.
 #' @param replicates Whole number of answers to each problem, from 2 to 100.
 #' @param errors String: `"one"`, `"per_problem"` or `"per_state"`.
 #' @param transitive Logical: exclude the true patterns that contain a cycle? These follow from `problems`.
@@ -65,8 +65,8 @@ true_error_model <- function(formula, ..., problems = NULL, replicates = 2, erro
   check_flag(independent, "independent")
   structure <- if (independent) independent_structure(count) else mixed_structure(patterns, count, errors)
   names <- vapply(structure$parameters, `[[`, "", "name")
-  operations <- length(cells) * length(structure$patterns) * length(names)
-  check_limit(operations, limits$operations * 10, "operations for each gradient (cells x true patterns x parameters)")
+  operations <- as.double(length(cells)) * length(structure$patterns) * length(names)
+  check_limit(operations, limits$operations, "operations for each gradient (cells x true patterns x parameters)")
   model <- new_model(
     "true_error", c(paste(structure$title, "for", describe_problems(problems)), deparse1(formula)), arguments, parts,
     structure$parameters,

@@ -82,7 +82,7 @@ plot_preferences <- function(counts, labels) {
 plot_patterns <- function(fit) {
   patterns <- fit$model$patterns
   if (is.null(patterns)) {
-    abort("method", "Only a fit of `true_error_model()` has a mixture of patterns.")
+    abort("method", "This fit has no mixture of true patterns.", hint = "See `?true_error_model`.")
   }
   points <- tidy(fit, conf.int = TRUE)
   points <- points[points$term %in% patterns$parameter, ]

@@ -58,7 +58,7 @@ itself, in parallel.}
 where the median group has under 2,000 trials. An MPT gets 12, and 4 more for each
 coefficient beyond 7, up to 100. MDFT with fixed steps gets 200 (100 for over 100 sets
 in a group, and 30 for over four options), the LCA 12, and either with a threshold 32. A
-true-and-error model gets 40. The sampler's search for the modes gets 12.}
+true-and-error model gets 40, or 4 if it is very large. The sampler's search for the modes gets 12.}
 
 \item{start}{Named numeric vector of values for the first start, or \code{NULL}.}
 

@@ -25,7 +25,7 @@ a row for each of its cells, of which there may be 4,096.}
 \item{...}{Formulas for error rates, such as \code{e ~ condition}. See \link{cogchoice-parameters}.}
 
 \item{problems}{List with a vector of two options for each digit, in which 0 chooses the first. Or their number,
-if they are not pairs of common options. At most 8.}
+if they are not pairs of common options. At most 8; a fit takes seconds for 6, and minutes for 8.}
 
 \item{replicates}{Whole number of answers to each problem, from 2 to 100.}
 

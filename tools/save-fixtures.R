@@ -13,6 +13,7 @@ hierarchy <- mpt_2ht(. ~ 1 + (1 | p | id))
 groups <- lapply(split(celebrities$group, celebrities$option), unique)
 exemplar <- exemplar_model(n ~ d1 + d2 + d3 + d4 | stimulus, exemplars = five_four[1:9, ])
 stimuli <- choices_from_wide(five_four, choice = NULL, options = c("A", "B"))
+patterns <- patterns_from_matrix(diag(c(30, 10, 5, 20)) + 3)
 fits <- list(
   lba = fit(race, simulate(race, seed = 1, data = sets, params = truth), seed = 1, starts = 4),
   mlba = fit(mlba_model(n ~ I(p / 10) + I(q / 10) | set), trueblood_inference[19:42, ], method = "ls", seed = 1),
@@ -30,6 +31,7 @@ fits <- list(
   thurstone = fit(thurstone_model(n ~ option | set, aspects = groups), celebrities, seed = 1),
   eba = fit(eba_model(n ~ option | set, aspects = groups), celebrities, seed = 1),
   exemplar = fit(exemplar, simulate(exemplar, seed = 1, data = stimuli, params = c(s = 0.3), size = 50), seed = 1),
+  true_error = fit(true_error_model(n ~ pattern | set_id, problems = 2), patterns, seed = 1),
   bayes = fit(
     hierarchy, counts, method = "bayes", priors = list(g = prior_beta(2, 2)), chains = 2, draws = 200, seed = 1
   )

@@ -100,6 +100,13 @@ test_that("FIA and posteriors agree with the same model as a tree", {
   expect_within(coef(update(ours, method = "bayes"))[c("pi_0", "e_1")], theirs[c("s", "e")], 0.005)
 })
 
+test_that("five problems can be fitted", {
+  model <- error_model(problems = 5)
+  data <- simulate(model, seed = 1, data = empty_table(problems = 5), params = c(pi = 1, e = 0.1), size = 5000)
+  table <- tidy(fit(model, data, starts = 2, seed = 1))
+  expect_within(table$estimate, rep(c(1 / 32, 0.1), c(32, 5)), 4 * table$std.error)
+})
+
 test_that("the individual model has a table for each person", {
   trials <- transform(error_trials(60, 2), person = unit %% 2, block = unit %/% 2)
   table <- patterns_from_trials(
