@@ -124,20 +124,9 @@ order_bayes_factors <- function(job, counts, draws, seed) {
   if (identical(draws, 0L) || !job$has_bayes_factor) {
     return(list(bayes_factor = NA_real_, std.error = NA_real_, is_bound = NA))
   }
-  mass <- function(counts, draws, most, goal, seed) {
-    request <- list(draws = as.integer(draws), most_draws = as.integer(most), goal = goal, seed = seed)
-    call_core(rust_order_mass, job$theory, c(counts, request), label = "Weighing")
-  }
   first <- draws %||% if (job$is_hull) 2500 else 10000
-  none <- numeric(counts$pairs)
-  prior <- mass(list(wins = none, trials = none, pairs = counts$pairs), first, max(first, 4e7), 0.01, bitwXor(seed, 1L))
-  if (prior$log == -Inf) {
-    abort(
-      "model", "None of ", big_number(prior$draws), " uniform draws meets the theory, so it has no Bayes factor.",
-      hint = "Its inequalities may contradict each other, or force an equality. `draws = 0` tests it without one."
-    )
-  }
-  posterior <- mass(counts, first, draws %||% (256 * first), 0.03, seed)
+  prior <- prior_order_mass(job$theory, counts$pairs, first, bitwXor(seed, 1L))
+  posterior <- order_mass(job$theory, counts, first, draws %||% (256 * first), 0.03, seed)
   is_bound <- posterior$log == -Inf
   # An exact mass is minus infinity only by underflow.
   bound <- ifelse(posterior$draws > 0, -log(0.05) / posterior$draws, 0)
@@ -147,6 +136,32 @@ order_bayes_factors <- function(job, counts, draws, seed) {
     std.error = ifelse(is_bound, NA_real_, factor * sqrt(posterior$error^2 + prior$error^2)),
     is_bound = is_bound | factor < smallest
   )
+}
+
+# Sampling takes `draws`, and up to `most` while the error of the log is above `goal`.
+order_mass <- function(theory, counts, draws, most, goal, seed) {
+  request <- list(draws = as.integer(draws), most_draws = as.integer(most), goal = goal, seed = seed)
+  call_core(rust_order_mass, theory, c(counts, request), label = "Weighing")
+}
+
+# The share of the cube that meets the triangle inequalities, and its relative error. It is exact for
+# three options, and for four and five from 500 million draws of `order_mass()`.
+triangle_volumes <- list(`3` = c(2 / 3, 0), `4` = c(0.25, 8e-5), `5` = c(0.047985, 2e-4))
+
+prior_order_mass <- function(theory, pairs, draws, seed) {
+  known <- if (theory$kind %in% c("triangle", "mixture")) triangle_volumes[[as.character(theory$options)]]
+  if (!is.null(known)) {
+    return(list(log = log(known[1]), error = known[2]))
+  }
+  none <- list(wins = numeric(pairs), trials = numeric(pairs), pairs = pairs)
+  prior <- order_mass(theory, none, draws, max(draws, 4e7), 0.01, seed)
+  if (prior$log == -Inf) {
+    abort(
+      "model", "None of ", big_number(prior$draws), " uniform draws meets the theory, so it has no Bayes factor.",
+      hint = "Its inequalities may contradict each other, or force an equality. `draws = 0` tests it without one."
+    )
+  }
+  prior
 }
 
 #' @rdname test_transitivity

@@ -75,7 +75,7 @@ test_that("true-and-error fits match the reference", {
       )
       f <- expect_no_warning(fit(model, patterns_from_matrix(set$counts, case$form), seed = 1))
       expect_within(c(deviance(f), logLik(f), glance(f)$npar), c(case$G2, case$loglik, case$npar), 1e-3)
-      if (case$form == "full" && case$errors != "per_state" && length(case$zero_patterns) == 0) {
+      if (all(case$form == "full", case$errors != "per_state", length(case$zero_patterns) == 0)) {
         expect_within(coef(f), c(case$p, unique(case$e0)), 5e-3)
       }
     }

@@ -101,12 +101,10 @@ test_that("exact Bayes factors match counting, and prior masses their known valu
       ab < 0.5 | bc < 0.5 | between(x[1], x[3]) >= bound(ab, bc)
     }))
   }
-  mass <- function(kind, options, wins = numeric(choose(options, 2)), trials = 0) {
-    request <- list(
-      wins = wins, trials = trials + 0 * wins, pairs = length(wins), draws = 1000000L, most_draws = 1000000L, goal = 0,
-      seed = 1L
-    )
-    exp(call_core(rust_order_mass, list(kind = kind, options = as.integer(options)), request, label = "")$log)
+  mass <- function(kind, options) {
+    zeros <- numeric(choose(options, 2))
+    none <- list(wins = zeros, trials = zeros, pairs = length(zeros))
+    exp(order_mass(list(kind = kind, options = as.integer(options)), none, 1e6, 1e6, 0, 1L)$log)
   }
   counted <- vapply(list(function(...) 0.5, pmin, pmax), function(bound) mean(holds(bound)), 0)
   factors <- tidy(transitivity_of(pair_counts_of(wins, 12), c("wst", "mst", "sst"), times = 0))$bayes_factor
@@ -114,7 +112,7 @@ test_that("exact Bayes factors match counting, and prior masses their known valu
   expect_within(
     vapply(c("wst", "mst", "sst"), mass, 0, 5) / (120 / 1024 * c(1, c(158592, 768) / factorial(10))), 1, 1e-5
   )
-  expect_within(vapply(3:5, mass, 0, kind = "mixture"), c(2 / 3, 1 / 4, 0.047995), c(0.002, 0.002, 0.001))
+  expect_within(vapply(3:5, mass, 0, kind = "mixture"), vapply(triangle_volumes, `[`, 0, 1), c(0.002, 0.002, 0.001))
 })
 
 test_that("an unobserved pair is unconstrained, not 0", {
