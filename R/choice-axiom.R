@@ -35,9 +35,8 @@
 #' tidy(axiom, "product_rule")
 #' @export
 test_choice_axiom <- function(formula, data, by = NULL) {
-  data <- check_data(data)
-  read <- read_data(luce_model(formula), data, check_names(by, "by"), observed = TRUE, encoding = NULL)
-  check_has_counts(c(read, list(model = list(parts = split_formula(formula)))), "A test of the choice axiom")
+  read <- read_choices(formula, data, by)
+  check_has_counts(read, "A test of the choice axiom")
   rows <- split(seq_len(nrow(data)), group_of_sets(read$sets)[read$sets$of_row])
   option <- option_factor(read)
   results <- lapply(rows, function(own) {

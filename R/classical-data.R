@@ -28,6 +28,15 @@ read_data.cogchoice_classical <- function(model, data, by, observed, encoding) {
   read
 }
 
+# The sets, options and responses, for tests that take Luce's data and fit no model.
+read_choices <- function(formula, data, by) {
+  model <- luce_model(formula)
+  read <- read_data(model, check_data(data), check_names(by, "by"), observed = TRUE, encoding = NULL)
+  read$model <- model
+  warn_if_suspicious(read)
+  read
+}
+
 find_ties <- function(model, option, sets) {
   labels <- option$labels
   is_tie <- if (!is.null(model$tie_label) && (model$has_ties || !is.numeric(labels))) labels == model$tie_label

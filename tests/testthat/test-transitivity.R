@@ -174,6 +174,8 @@ test_that("bad data and theories are refused", {
   expect_refusal(transitivity_of(transform(data, n = n / 20), "wst"), "data", "Proportions do not say")
   expect_refusal(transitivity_of(transform(menus(list(1:3), 1:3), set_id = 1), "wst"), "data", "more than two options")
   expect_refusal(transitivity_of(data[1:2, ], "wst"), "data", "three options or more")
+  trials <- data.frame(set_id = rep(1:30, each = 2), option = unlist(triple), n = c(1, 1, rep(1:0, 29)))
+  expect_warning(transitivity_of(trials, "wst"), class = "cogchoice_warning_counts")
   expect_refusal(transitivity_of(data, "weak"), "argument", "`model` must be \"wst\"")
   expect_refusal(
     transitivity_of(random_counts(9, 1), "mst"), "limit", "9 options under `model = \"mst\"`, and the limit is 8"
