@@ -35,7 +35,7 @@
 #' tidy(axiom, "product_rule")
 #' @export
 test_choice_axiom <- function(formula, data, by = NULL) {
-  read <- read_choices(formula, data, by)
+  read <- read_luce_data(formula, data, by)
   check_has_counts(read, "A test of the choice axiom")
   rows <- split(seq_len(nrow(data)), group_of_sets(read$sets)[read$sets$of_row])
   option <- option_factor(read)

@@ -29,7 +29,7 @@ read_data.cogchoice_classical <- function(model, data, by, observed, encoding) {
 }
 
 # The sets, options and responses, for tests that take Luce's data and fit no model.
-read_choices <- function(formula, data, by) {
+read_luce_data <- function(formula, data, by) {
   model <- luce_model(formula)
   read <- read_data(model, check_data(data), check_names(by, "by"), observed = TRUE, encoding = NULL)
   read$model <- model

@@ -3,7 +3,7 @@
 # A row for each set: its `group`, its `first` row in the data, its options `one` and `other` as factors
 # in sorted order, and their `wins` and `losses`.
 read_pairs <- function(formula, data, by) {
-  read <- read_choices(formula, data, by)
+  read <- read_luce_data(formula, data, by)
   sets <- read$sets
   check_all_pairs(read$option$name, sets, "This takes choices between two options. Leave out larger sets.")
   counts <- read$response$values
