@@ -55,12 +55,6 @@ crossing_aspects <- function(owners) {
   if (nrow(crossing) > 0) colnames(owners)[sort(crossing[1, ])]
 }
 
-# Each row's place in the list of aspects, or 0.
-option_kinds <- function(labels, aspects) {
-  distinct <- vctrs::vec_unique(labels)
-  match(as_label(distinct), names(aspects), 0L)[vctrs::vec_match(labels, distinct)]
-}
-
 check_aspect_work <- function(model, sets) {
   largest <- max(sets$sizes)
   if (model$family == "thurstone") {

@@ -5,8 +5,8 @@ read_data.cogchoice_classical <- function(model, data, by, observed, encoding) {
   read <- NextMethod()
   is_tie <- find_ties(model, read$option, read$sets)
   if (model$has_ties) {
-    sorted <- order(read$sets$of_row, is_tie, method = "radix")
-    read$sets["order"] <- list(if (is.unsorted(sorted)) sorted)
+    read$sets <- sort_within_sets(read$sets, is_tie)
+    sorted <- in_core_order(seq_along(is_tie), read$sets)
     # A tie borrows the predictors of its pair's first row.
     source <- replace(seq_along(is_tie), is_tie, sorted[3 * read$sets$of_row[is_tie] - 2])
     read$predictors$data <- vctrs::vec_slice(data, source)
@@ -20,10 +20,11 @@ read_data.cogchoice_classical <- function(model, data, by, observed, encoding) {
     check_all_pairs(
       read$option$name, read$sets, "The overlap form is for pairs. Use `overlap = FALSE` for larger sets."
     )
-    read$predictors$data$similar_pair <- similar_pairs(option_kinds(read$option$labels, aspects), aspects, read$sets)
+    kind <- label_positions(read$option$labels, names(aspects))
+    read$predictors$data$similar_pair <- similar_pairs(kind, aspects, read$sets)
   } else if (length(model$shared) > 0) {
     check_aspect_work(model, read$sets)
-    read$attributes$kind <- as.double(option_kinds(read$option$labels, aspects))
+    read$attributes$kind <- as.double(label_positions(read$option$labels, names(aspects)))
   }
   read
 }

@@ -79,6 +79,10 @@ describe_keys <- function(keys) {
   do.call(paste, c(unname(Map(paste, names(keys), "=", lapply(keys, as_label))), sep = ", "))
 }
 
+describe_group <- function(groups, group) {
+  if (!is.null(groups)) paste(" for", describe_keys(vctrs::vec_slice(groups, group)))
+}
+
 as_label <- function(x) {
   if (is.double(x) && !is.object(x)) trimws(formatC(x, digits = 15, format = "fg")) else as.character(x)
 }

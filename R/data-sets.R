@@ -35,6 +35,12 @@ sorted_keys <- function(keys) {
   vctrs::vec_slice(keys, do.call(order, c(unname(as.list(keys)), method = "radix")))
 }
 
+# For a model that needs each set's rows in the order of `key`.
+sort_within_sets <- function(sets, key) {
+  sorted <- order(sets$of_row, key, method = "radix")
+  replace(sets, "order", list(if (is.unsorted(sorted)) sorted))
+}
+
 in_core_order <- function(x, sets) {
   if (is.null(sets$order)) x else x[sets$order]
 }

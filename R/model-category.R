@@ -131,7 +131,7 @@ model_attributes.cogchoice_category <- function(model, frame) { # nolint: object
 read_data.cogchoice_category <- function(model, data, by, observed, encoding) { # nolint: object_name.
   read <- NextMethod()
   Map(check_constant_in_sets, read$attributes, names(read$attributes), list(read$sets))
-  category <- option_kinds(read$option$labels, rlang::set_names(model$category_labels))
+  category <- label_positions(read$option$labels, model$category_labels)
   if (any(category == 0)) {
     hint <- paste0("The categories are ", enumerate(quoted(model$category_labels), 20), ".")
     abort_rows(read$option$name, "is not a category of the stored items", which(category == 0), hint)

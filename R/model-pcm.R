@@ -61,8 +61,7 @@ read_data.cogchoice_pcm <- function(model, data, by, observed, encoding) { # nol
   read <- NextMethod()
   sets <- read$sets
   position <- check_positions(read$option$labels, read$option$name, sets)
-  sorted <- order(sets$of_row, position, method = "radix")
-  read$sets["order"] <- list(if (is.unsorted(sorted)) sorted)
+  read$sets <- sort_within_sets(sets, position)
   read$attributes <- list(as.double(sets$sizes[sets$of_row]))
   # Nothing happens at position 1, which borrows the first step's cell.
   read$predictors$data$step <- factor(data[[".step"]] %||% pmax(position, 2))

@@ -149,7 +149,7 @@ check_shares <- function(model) {
 read_data.cogchoice_true_error <- function(model, data, by, observed, encoding) { # nolint: object_name, object_length.
   read <- NextMethod()
   sets <- read$sets
-  cell <- option_kinds(read$option$labels, rlang::set_names(model$cells))
+  cell <- label_positions(read$option$labels, model$cells)
   hint <- paste0(
     "With these `problems`, `replicates` and `form`, the cells are ", enumerate(quoted(model$cells), 3), "."
   )
@@ -167,8 +167,7 @@ read_data.cogchoice_true_error <- function(model, data, by, observed, encoding) 
   if (length(other) > 0) {
     abort("data", "The table is for the problems ", other[1], ", but the model for ", describe_problems(problems), ".")
   }
-  sorted <- order(sets$of_row, cell, method = "radix")
-  read$sets["order"] <- list(if (is.unsorted(sorted)) sorted)
+  read$sets <- sort_within_sets(sets, cell)
   read$attributes <- list(numeric(length(cell)))
   read
 }

@@ -40,10 +40,6 @@ read_pair_counts <- function(formula, data, by) {
   list(counts = counts, groups = read$groups)
 }
 
-describe_group <- function(groups, group) {
-  if (!is.null(groups)) paste(" for", describe_keys(vctrs::vec_slice(groups, group)))
-}
-
 violated_triples <- function(wins, person) {
   p <- wins / (wins + t(wins))
   triples <- utils::combn(nrow(p), 3)

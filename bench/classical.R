@@ -13,9 +13,6 @@ tournament <- function(players, games) {
   )
 }
 fit_games <- function(games) fit(luce_model(chosen ~ option | set_id), choices_from_winners(games))
-has_peer <- function(name) {
-  requireNamespace(name, quietly = TRUE) || !is.null(message("Skipping ", name, ": not installed."))
-}
 agrees <- function(ours, peer) if (is.null(peer)) NA else max(abs(ours - peer)) < 1e-5
 
 games <- tournament(200, 50000)
@@ -30,7 +27,7 @@ counts <- data.frame(one = players[pairs[, 1]], other = players[pairs[, 2]], won
 abilities <- function(...) {
   BradleyTerry2::BTabilities(BradleyTerry2::BTm(cbind(counts$won, counts$lost), counts$one, counts$other, ...))[-1, ]
 }
-peer <- measure(abilities, rounds = 3 * has_peer("BradleyTerry2"))
+peer <- measure(abilities, rounds = 3 * has_package("BradleyTerry2"))
 # By default the peer stops early enough to move its standard errors in the fifth place.
 converged <- if (!is.null(peer$value)) abilities(control = list(epsilon = 1e-13))
 rows$btm <- result(
@@ -58,7 +55,7 @@ shop <- simulate(logit, data = shop, params = stats::setNames(c(-1, 0, 0.5, 1), 
 ours <- measure(function() coef(fit(logit, shop)))
 peer <- measure(function() {
   withr::with_package("survival", coef(survival::clogit(chosen ~ x.1 + x.2 + x.3 + x.4 + strata(trial), shop)))
-}, rounds = 3 * has_peer("survival"))
+}, rounds = 3 * has_package("survival"))
 rows$clogit <- result("conditional logit, 20,000 sets of 6 (survival)", ours, peer, 1, agrees(ours$value, peer$value))
 
 # The peak memory is that of a fresh process, R and the data included.

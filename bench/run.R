@@ -40,6 +40,10 @@ thread_gain <- function(work, call) {
   result(paste(work, "(2 threads against 1)"), two, one, 1.7, identical(one$value, two$value))
 }
 
+has_package <- function(name) {
+  requireNamespace(name, quietly = TRUE) || !is.null(message("Skipping ", name, ": not installed."))
+}
+
 # Other people's data, which are read from the folder that COGCHOICE_SHARED names.
 shared_file <- function(...) {
   path <- file.path(Sys.getenv("COGCHOICE_SHARED"), "data", ...)

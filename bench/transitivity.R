@@ -1,9 +1,6 @@
 # Tests of transitivity beside multinomineq and MPTinR, if they are installed. The peers take minutes.
 
 path <- shared_file("transitivity", "regenwetter2011.csv")
-has_peer <- function(name) {
-  requireNamespace(name, quietly = TRUE) || !is.null(message("Skipping ", name, ": not installed."))
-}
 rows <- list()
 
 if (!is.null(path)) {
@@ -27,7 +24,7 @@ if (!is.null(path)) {
     estimate$G2
   }
   ours <- measure(function() mixture(times = 50))
-  peer <- measure(function() vapply(wins, bootstrap, 0), 1 * has_peer("multinomineq"))
+  peer <- measure(function() vapply(wins, bootstrap, 0), 1 * has_package("multinomineq"))
   rows$test <- result(
     "mixture test, 18 people, 50 bootstrap samples (ours with Bayes factors)", ours, peer, 500,
     all(ours$value$G2 <= (if (is.null(peer$value)) NA else peer$value) + 1e-6)
@@ -39,7 +36,7 @@ if (!is.null(path)) {
       multinomineq::bf_binom(k, rep(20, 10), triangles$A, triangles$b, M = 1e5, progress = FALSE)[1, 1:2]
     }
     vapply(wins, factor, c(0, 0))
-  }, 3 * has_peer("multinomineq"))
+  }, 3 * has_package("multinomineq"))
   distance <- if (is.null(peer$value)) NA else abs(ours$value$bayes_factor - peer$value[1, ]) / peer$value[2, ]
   rows$factors <- result("mixture Bayes factors, 18 people, 100,000 draws", ours, peer, 5, all(distance < 6))
 }
@@ -66,7 +63,7 @@ ours <- measure(function() deviance(fit(true_error_model(n ~ pattern | set_id, p
 peer <- measure(function() {
   utils::capture.output(fitted <- suppressWarnings(suppressMessages(MPTinR::fit.mpt(table$n, file))))
   fitted$goodness.of.fit$G.Squared
-}, 1 * has_peer("MPTinR"))
+}, 1 * has_package("MPTinR"))
 rows$fit <- result(
   "true-and-error fit, 64 cells", ours, peer, 1000, if (is.null(peer$value)) NA else ours$value <= peer$value + 1e-6
 )
