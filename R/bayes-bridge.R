@@ -71,7 +71,7 @@ bridge_groups <- function(fit, prepared) {
   }
   bar <- new_progress("Bridging", nrow(fit$estimates))
   lapply(seq_len(nrow(fit$estimates)), function(group) {
-    bar(1)
+    bar(group - 1)
     with_density(fit, prepared, group, function(positions, density) {
       ends <- stats::setNames(rep(Inf, ncol(positions)), colnames(positions))
       # Proposals may be impossible, which the library warns of and handles.

@@ -44,10 +44,10 @@ check_predictions <- function(fit, statistic = NULL, condition = NULL, draws = 1
   chunks <- chunks_of(spaced_draws(fit, draws), nrow(keys))
   seeds <- spawn_seeds(length(chunks), choose_seed(seed))
   bar <- new_progress("Checking", length(chunks))
-  values <- do.call(cbind, Map(function(draws, seed) {
-    bar(1)
-    measure_replicates(prepared, measures, draws, seed)
-  }, chunks, seeds))
+  values <- do.call(cbind, lapply(seq_along(chunks), function(chunk) {
+    bar(chunk - 1)
+    measure_replicates(prepared, measures, chunks[[chunk]], seeds[chunk])
+  }))
   labels <- vctrs::vec_rbind(!!!lapply(measures, `[[`, "labels"))
   observed <- values[seq_len(nrow(labels)), , drop = FALSE]
   replicated <- values[-seq_len(nrow(labels)), , drop = FALSE]

@@ -1,18 +1,20 @@
 # Words for what went wrong in sampling, and for what to do about it.
 
 sampling_problems <- function(statistics, chains) {
-  list(
+  problems <- list(
     divergences = statistics$divergences > 0,
     rhat = statistics$rhat > 1.01,
     ess = pmin(statistics$ess_bulk, statistics$ess_tail) < 100 * chains
   )
+  # A group whose fit failed has no statistics.
+  lapply(problems, `%in%`, TRUE)
 }
 
 # A finding and its remedy for each kind of problem that the fit has.
 sampling_notes <- function(fit) {
-  statistics <- fit$statistics
+  statistics <- fit$statistics[!has_failed(fit), ]
   search <- fit$search
-  problems <- sampling_problems(statistics, search$chains)
+  problems <- sampling_problems(fit$statistics, search$chains)
   where <- function(problem) {
     if (!is.null(fit$groups)) {
       paste0(" (", enumerate(describe_keys(vctrs::vec_slice(fit$groups, problems[[problem]]))), ")")
@@ -69,8 +71,9 @@ report_sampling <- function(fit) {
 }
 
 describe_sampling <- function(fit) {
-  statistics <- fit$statistics
+  statistics <- fit$statistics[!has_failed(fit), ]
   c(
+    describe_failures(fit),
     paste0(
       count_of(fit$search$chains, "chain"), " of ", count_of(fit$search$draws, "draw"), ". Largest R-hat ",
       sprintf("%.3f", max(statistics$rhat)), ", least effective size ",

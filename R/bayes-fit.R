@@ -115,10 +115,11 @@ fit_posterior <- function(prepared, data, search, settings) {
   shape <- c(search$draws, search$chains, nrow(variables), length(prepared$sets$group_starts) - 1)
   check_limit(prod(shape), limits$values, "stored values (draws x chains x quantities x groups)")
   priors <- posterior_priors(prepared, search$priors)
-  result <- call_core(
-    rust_sample, core_study(prepared), priors, search,
-    label = "Sampling", explain = function(failure) abort_no_start(prepared$sets$groups, failure$group)
-  )
+  result <- call_for_groups(rust_sample, core_study(prepared), priors, search = search, label = "Sampling")
+  report_failed_groups(!result$started, prepared$sets$groups, function(group) {
+    abort_impossible(prepared$sets$groups, group, "wherever the priors were tried", "`priors`")
+  })
+  result <- with_blank_groups(result[names(result) != "started"], result$started)
   dim(result$draws) <- shape
   result <- normalise_draws(result, prepared$coefficients)
   fitted <- new_bayes_fit(prepared, data, search, variables, priors$table, result)
@@ -152,14 +153,6 @@ check_several_levels <- function(prepared) {
   }
 }
 
-abort_no_start <- function(groups, group) {
-  abort(
-    "numerical", "The data", if (!is.null(groups)) paste(" with", describe_keys(vctrs::vec_slice(groups, group))),
-    " are impossible wherever the priors were tried, or the parameters cannot keep their order.",
-    hint = "Check `priors`, `fixed`, `bounds` and the scale of the data."
-  )
-}
-
 # `draws` is an array of iterations by chains by `variables` by groups. `estimates`, the posterior
 # means of the coefficients, and the diagnostics have a row for each group.
 new_bayes_fit <- function(prepared, data, search, variables, priors, result) {
@@ -182,7 +175,9 @@ new_bayes_fit <- function(prepared, data, search, variables, priors, result) {
     rhat = worst("rhat", max, Inf), ess_bulk = worst("ess_bulk", min, 0), ess_tail = worst("ess_tail", min, 0),
     divergences = colSums(matrix(result$divergent, ncol = nrow(means))), gradients = result$gradients
   )
-  statistics$converged <- !Reduce(`|`, sampling_problems(statistics, search$chains))
+  failed <- is.na(result$gradients)
+  statistics[-1] <- lapply(statistics[-1], replace, failed, NA)
+  statistics$converged <- !Reduce(`|`, sampling_problems(statistics, search$chains), failed)
   structure(
     list(
       model = prepared$model, data = data, search = search, encoding = prepared$encoding, groups = groups,

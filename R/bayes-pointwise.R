@@ -35,7 +35,7 @@ map_log_lik <- function(prepared, observations, work) {
     lapply(chunks_of(by_group[[group]], length(draws) * lengths(made)[by_group[[group]]]), function(sets) {
       logs <- evaluate_study(entry, prepared, coefficients, study = study_of_sets(study, sets), label = "Scoring")
       logs <- matrix(logs, ncol = length(draws))[unlist(made[sets], use.names = FALSE), , drop = FALSE]
-      bar(length(sets))
+      bar(max(sets))
       if (nrow(logs) > 0) work(t(check_computed(logs, "likelihood")))
     })
   })

@@ -35,14 +35,7 @@ bootstrap_fit <- function(fit, times = 1000, type = "parametric", starts = NULL,
   seed <- choose_seed(seed)
   prepared <- prepare_fit(fit)
   check_has_counts(prepared, "A bootstrap")
-  refits <- in_chunks(times, prepared, seed, function(count, seed) {
-    study <- if (parametric) {
-      replicated_study(prepared, draw_parametric(prepared, count, seed))
-    } else {
-      resampled_study(prepared, count, seed)
-    }
-    refit_study(fit, study, starts, seed)
-  })
+  refits <- in_chunks(times, prepared, seed, refit_replicates, fit, prepared, parametric, starts)
   report_refits(refits$loss, refits$converged)
   by_replicate <- function(x) t(matrix(x, nrow(fit$estimates), dimnames = list(rownames(fit$estimates), NULL)))
   failed <- !is.finite(refits$loss)
@@ -57,6 +50,15 @@ bootstrap_fit <- function(fit, times = 1000, type = "parametric", starts = NULL,
     ),
     class = "cogchoice_bootstrap"
   )
+}
+
+refit_replicates <- function(fit, prepared, parametric, starts, count, seed) {
+  study <- if (parametric) {
+    replicated_study(prepared, draw_parametric(prepared, count, seed))
+  } else {
+    resampled_study(prepared, count, seed)
+  }
+  refit_study(fit, study, starts, seed)
 }
 
 #' @rdname bootstrap_fit

@@ -27,14 +27,12 @@ show_progress <- function(bar, label, done, total, frame) {
   bar
 }
 
-# A function that adds its argument to a bar, which lasts as long as the caller.
+# A function that shows how many steps are `done`, on a bar that lasts as long as the caller.
 new_progress <- function(label, total, frame = parent.frame()) {
   force(frame)
   bar <- NULL
-  done <- 0
-  function(steps) {
-    bar <<- show_progress(bar, label, done, total, frame)
-    done <<- done + steps
+  function(done) {
+    bar <<- if (done > 0) show_progress(bar, label, done, total, frame) else bar
   }
 }
 
@@ -50,19 +48,9 @@ raise_failure <- function(failure, caught, explain) {
       big_number(failure$count), ".",
       hint = "Give the trials of a condition its mean attributes, or sum them with `counts_from_trials()`."
     ),
-    order = ,
-    start = explain(failure)
+    order = explain(failure)
   )
   abort("internal", "The core failed: ", failure$message, hint = "This is a fault in cogchoice.")
-}
-
-thread_count <- function() {
-  threads <- getOption("cogchoice.threads")
-  if (!is.null(threads)) {
-    return(check_whole(threads, "cogchoice.threads", upper = 1024))
-  }
-  checking <- any(nzchar(Sys.getenv(c("_R_CHECK_LIMIT_CORES_", "_R_CHECK_PACKAGE_NAME_"))))
-  min(rust_cores(), if (checking) 2L)
 }
 
 # Without a seed of its own a call draws one, and so obeys `set.seed()`.

@@ -114,22 +114,27 @@ check_scale_varies <- function(prepared) {
   }
 }
 
-check_finite_estimates <- function(prepared, result) {
+# For each group, whether Newton's method left the range of numbers.
+has_infinite_estimates <- function(prepared, result, method) {
   table <- prepared$coefficients
-  group <- which(lengths(result$infinite) > 0)[1]
-  if (!is.na(group)) {
-    names <- table$name[result$infinite[[group]]]
+  if (!has_one_optimum(prepared$model, table, method)) {
+    return(logical(length(result$loss)))
+  }
+  worth <- matrix(result$coefficients, nrow(table))[table$parameter == "worth" & !table$linked, , drop = FALSE]
+  lengths(result$infinite) > 0 | colSums(abs(log(worth)) > 300, na.rm = TRUE) > 0
+}
+
+explain_infinite <- function(prepared, result, group) {
+  names <- prepared$coefficients$name[result$infinite[[group]]]
+  if (length(names) > 0) {
     abort_no_estimate(
       prepared, group, paste("the fit improves without end as", enumerate(code(names), 10), "moves"), parameters = names
     )
   }
-  logs <- log(result$coefficients[rep_len(table$parameter == "worth" & !table$linked, length(result$coefficients))])
-  if (any(abs(logs) > 300, na.rm = TRUE)) {
-    abort(
-      "numerical", "The estimates of `worth` differ by more than 130 orders of magnitude.",
-      hint = "Use `thurstone_model()`, whose scale is additive, or a `penalty`."
-    )
-  }
+  abort(
+    "numerical", "The estimates of `worth` differ by more than 130 orders of magnitude.",
+    hint = "Use `thurstone_model()`, whose scale is additive, or a `penalty`."
+  )
 }
 
 abort_no_estimate <- function(prepared, group, reason, ..., hint = NULL) {

@@ -8,15 +8,7 @@
 #' [bootstrap_fit()], [compare_fits()], [cross_validate()], [compare_generalization()],
 #' [recover_parameters()], [qualitative_test()] and [power_analysis()] serve the models alike.
 #' [context_effects()] leads to the tools for context effects, and [test_transitivity()] and
-#' [true_error_model()] to those for transitivity.
-#'
-#' @section Threads, seeds and progress:
-#' `options(cogchoice.threads = n)` sets the number of threads. The default is every core, and at
-#' most 2 under `R CMD check`. Results depend on the seed, never on the threads. Processors with
-#' and without AVX2 differ in the last bits.
-#'
-#' Long calls stop on Ctrl-C and show a progress bar, except while knitting.
-#' `options(cli.progress_show_after = Inf)` hides it.
+#' [true_error_model()] to those for transitivity. [cogchoice-parallel] covers threads, clusters and progress.
 #'
 #' @section Conditions:
 #' Errors have the class `cogchoice_error`, and one of `cogchoice_error_data`, `_argument`,
@@ -24,7 +16,8 @@
 #' `_parameter`, `_method`, `_limit`, `_numerical` and `_internal`. An error about rows
 #' of the data has the fields `column` and `rows`. Warnings have the class `cogchoice_warning`, and
 #' one of `cogchoice_warning_convergence`, `_unidentified`, `_milliseconds`, `_counts`,
-#' `_no_response`, `_comparison`, `_unstable`, `_simulation`, `_one_sided`, `_correlations` and `_data`.
+#' `_no_response`, `_comparison`, `_unstable`, `_simulation`, `_one_sided`, `_correlations`, `_data`,
+#' `_failed` and `_workers`.
 #'
 #' @section Limits:
 #' A set may have 100 options (the PCM's, without strengths, 1,000), an option 50 attributes and a

@@ -1,27 +1,27 @@
 # Whether the choices connect the options well enough for a finite estimate.
 
-check_connected <- function(prepared) {
-  graph <- comparison_graph(prepared)
+# Whether each group is `sound`, and a function that raises the error of one that is not.
+judge_comparisons <- function(prepared) {
+  groups <- seq_len(length(prepared$sets$group_starts) - 1)
+  graph <- if (is_classical(prepared$model) && prepared$model$penalty == 0) comparison_graph(prepared)
   if (is.null(graph)) {
-    return()
+    return(list(sound = groups > 0))
   }
   component <- graph_components(graph, graph$counts)
   # An aspect's weight can be 0, which explains an option that never wins.
   counted <- if (isFALSE(prepared$model$settings[["overlap"]])) graph$is_fixed | !is_winless(graph) else TRUE
-  parts <- tabulate(graph$group[counted][!duplicated(component[counted])], max(graph$group))
-  group <- which(parts > 1)[1]
-  if (!is.na(group)) {
-    explain_graph(prepared, graph, component, group)
-  }
-  group <- setdiff(graph$group, graph$group[graph$is_fixed])[1]
-  if (!is.na(group) && any(graph$is_fixed)) {
-    reference <- graph$labels[graph$cell[graph$is_fixed][1]]
+  is_split <- tabulate(graph$group[counted][!duplicated(component[counted])], length(groups)) > 1
+  explain <- function(group) {
+    if (is_split[group]) {
+      explain_graph(prepared, graph, component, group)
+    }
     abort(
       "data", "The sets with ", describe_keys(vctrs::vec_slice(prepared$sets$groups, group)),
-      " lack the reference option, ", quoted(reference), ".",
+      " lack the reference option, ", quoted(graph$labels[graph$cell[graph$is_fixed][1]]), ".",
       hint = "Put one that every group has in `fixed`, or fit the groups one by one."
     )
   }
+  list(sound = !is_split & (groups %in% graph$group[graph$is_fixed] | !any(graph$is_fixed)), explain = explain)
 }
 
 # A node for each cell of the scale in each group. Fixed cells have known ratios, and so share one.

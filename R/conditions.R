@@ -80,7 +80,7 @@ describe_keys <- function(keys) {
 }
 
 describe_group <- function(groups, group) {
-  if (!is.null(groups)) paste(" for", describe_keys(vctrs::vec_slice(groups, group)))
+  if (!is.null(groups)) paste(" for", enumerate(describe_keys(vctrs::vec_slice(groups, group))))
 }
 
 as_label <- function(x) {

@@ -17,7 +17,8 @@
 #'
 #' * `tidy()` gives `nobs` and the held-out `logLik` for each group and `fold`, and `glance()` their
 #'   sums for each group. Bayesian fits give the log predictive density. A trial that its fit calls
-#'   impossible, such as one faster than `t0`, makes that `-Inf`.
+#'   impossible, such as one faster than `t0`, makes that `-Inf`. A fold or group whose
+#'   fit fails gives `NA` and a warning, and such a fold is not in the lists.
 #' * `augment()` gives the held-out data with their `.fold` and predictions.
 #' * `simulate()` simulates each fold from the fit that did not see it.
 #' @examples
@@ -32,15 +33,33 @@ cross_validate <- function(fit, folds = 5, ..., seed = NULL) {
   prepared$data <- with_row_names(prepared$data, names(fit$groups))
   held <- deal_folds(fit, prepared, folds, choose_seed(seed))
   part <- function(counts) part_of_data(prepared, counts)
-  bar <- new_progress("Cross-validating", ncol(held))
   names <- stats::setNames(nm = colnames(held))
-  fits <- lapply(names, function(fold) {
-    bar(1)
-    update(fit, data = part(prepared$response$values - held[, fold]), by = names(fit$groups), ...)
-  })
   data <- lapply(names, function(fold) part(held[, fold]))
-  scores <- vctrs::vec_rbind(!!!unname(Map(score_fold, fits, data, names, list(fit$groups))))
-  structure(list(fits = fits, data = data, groups = fit$groups, scores = scores), class = "cogchoice_folds")
+  changes <- c(list(by = names(fit$groups)), rlang::list2(...))
+  arguments_of <- function(fold) list(fit, part(prepared$response$values - held[, fold]), data[[fold]], changes)
+  results <- map_tasks(
+    ncol(held), fit_fold, arguments_of, "Cross-validating", parts = nrow(fit$estimates), here = keeping_errors,
+    formulas = unname(Filter(rlang::is_formula, c(fit$model$arguments, fit$model$arguments$formulas, changes)))
+  )
+  failed <- vapply(results, inherits, NA, "error")
+  if (all(failed)) {
+    stop(results[[1]])
+  }
+  if (any(failed)) {
+    warn_of_failures(paste(" without fold", enumerate(names[failed], last = "or")), results[failed][[1]])
+  }
+  scores <- Map(fold_scores, list(fit), data, names, replace(results, failed, list(NULL)))
+  structure(
+    list(
+      fits = stats::setNames(lapply(results[!failed], `[[`, "fit"), names[!failed]), data = data[!failed],
+      groups = fit$groups, scores = vctrs::vec_rbind(!!!scores)
+    ),
+    class = "cogchoice_folds"
+  )
+}
+
+keeping_errors <- function(work) {
+  function(...) tryCatch(work(...), cogchoice_error = identity)
 }
 
 # A matrix of the counts that each fold holds, with a row for each long row of the data.
@@ -92,12 +111,30 @@ part_of_data <- function(prepared, counts) {
   data[kept, , drop = FALSE]
 }
 
-score_fold <- function(fit, data, fold, groups) {
-  prepared <- prepare_fit(fit, data)
+# The fit to the `training` data, and its score for each group of the `held` data that it can predict.
+fit_fold <- function(fit, training, held, changes) {
+  refitted <- rlang::exec(update, fit, data = training, !!!changes)
+  held <- rows_with_estimates(refitted, held)
+  if (nrow(held) == 0) {
+    return(list(fit = refitted))
+  }
+  prepared <- prepare_fit(refitted, held)
   sets <- prepared$sets
+  list(fit = refitted, groups = sets$groups, logLik = group_sums(predictive_densities(prepared), sets))
+}
+
+rows_with_estimates <- function(fit, data) {
+  failed <- has_failed(fit)
+  if (any(failed)) data[!failed[match_labels(data[names(fit$groups)], fit$groups)] %in% TRUE, , drop = FALSE] else data
+}
+
+fold_scores <- function(fit, held, fold, result) {
+  prepared <- prepare_fit(fit, held)
+  groups <- prepared$sets$groups
+  place <- function(keys) if (is.null(keys)) 1L else match_labels(keys, fit$groups)
   data.frame(
-    group = if (is.null(groups)) 1L else match_labels(sets$groups, groups), fold = fold,
-    nobs = group_sums(prepared$response$totals, sets), logLik = group_sums(predictive_densities(prepared), sets)
+    group = place(groups), fold = fold, nobs = group_sums(prepared$response$totals, prepared$sets),
+    logLik = if (is.null(result$logLik)) NA_real_ else result$logLik[match(place(groups), place(result$groups))]
   )
 }
 
@@ -142,7 +179,7 @@ print.cogchoice_folds <- function(x, ...) {
   totals <- colSums(x$scores[c("nobs", "logLik")])
   writeLines(c(
     x$fits[[1]]$model$description,
-    paste0(count_of(totals[[1]], "choice"), " held out in ", count_of(length(x$fits), "fold")),
+    paste0(count_of(totals[[1]], "choice"), " held out in ", count_of(length(unique(x$scores$fold)), "fold")),
     sprintf("Log-likelihood %.2f, or %.4f for each choice", totals[[2]], totals[[2]] / totals[[1]])
   ))
   invisible(x)

@@ -66,18 +66,19 @@ anova.cogchoice_fit <- function(object, ..., test = "auto", times = 1000, seed =
 
 bootstrap_nested <- function(smaller, larger, observed, times, seed) {
   null <- prepare_unpooled(smaller)
-  alternative <- prepare_unpooled(larger)
-  refits <- in_chunks(times, null, seed, function(count, seed) {
-    drawn <- draw_parametric(null, count, seed)
-    under_null <- refit_study(smaller, replicated_study(null, drawn), NULL, seed)
-    under_alternative <- refit_study(larger, replicated_study(alternative, drawn), NULL, seed)
-    total <- function(refit) colSums(matrix(refit$loss, ncol = count))
-    all_of <- function(refit) colSums(matrix(!refit$converged, ncol = count)) == 0
-    list(
-      gain = 2 * (total(under_null) - total(under_alternative)),
-      converged = all_of(under_null) & all_of(under_alternative)
-    )
-  })
+  refits <- in_chunks(times, null, seed, refit_nested, smaller, larger, null, prepare_unpooled(larger))
   report_refits(refits$gain, refits$converged)
   monte_carlo_p(observed, pmax(refits$gain[is.finite(refits$gain)], 0))
+}
+
+refit_nested <- function(smaller, larger, null, alternative, count, seed) {
+  drawn <- draw_parametric(null, count, seed)
+  under_null <- refit_study(smaller, replicated_study(null, drawn), NULL, seed)
+  under_alternative <- refit_study(larger, replicated_study(alternative, drawn), NULL, seed)
+  total <- function(refit) colSums(matrix(refit$loss, ncol = count))
+  all_of <- function(refit) colSums(matrix(!refit$converged, ncol = count)) == 0
+  list(
+    gain = 2 * (total(under_null) - total(under_alternative)),
+    converged = all_of(under_null) & all_of(under_alternative)
+  )
 }

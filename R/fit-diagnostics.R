@@ -2,8 +2,8 @@
 
 report_problems <- function(fit) {
   help <- "See \"Diagnostics\" in `?fit.cogchoice_model`."
-  if (!all(fit$statistics$converged)) {
-    warn("convergence", describe_convergence(fit), hint = help)
+  for (note in describe_convergence(fit)) {
+    warn("convergence", note, hint = help)
   }
   if (any(fit$unidentified)) {
     warn("unidentified", describe_flags(fit, "unidentified", "Not identified"), hint = help)
@@ -13,7 +13,8 @@ report_problems <- function(fit) {
 
 diagnostic_notes <- function(fit) {
   c(
-    if (!all(fit$statistics$converged)) describe_convergence(fit),
+    describe_failures(fit),
+    describe_convergence(fit),
     if (any(fit$unidentified)) describe_flags(fit, "unidentified", "Not identified"),
     if (any(fit$on_bound)) describe_flags(fit, "on_bound", "On a bound"),
     describe_stability(fit),
@@ -23,16 +24,17 @@ diagnostic_notes <- function(fit) {
   )
 }
 
+has_failed <- function(fit) {
+  is.na(fit$statistics[[if (is_bayes(fit)) "gradients" else "loss"]])
+}
+
+describe_failures <- function(fit) {
+  if (any(has_failed(fit))) paste0("The fit failed", describe_group(fit$groups, has_failed(fit)), ".")
+}
+
 describe_convergence <- function(fit) {
-  if (is.null(fit$groups)) {
-    return("The fit did not converge.")
-  }
-  name <- function(which) enumerate(describe_keys(vctrs::vec_slice(fit$groups, which)))
-  failed <- is.na(fit$statistics$loss)
-  paste0(
-    "The fit did not converge for ", name(!fit$statistics$converged), ".",
-    if (any(failed)) paste0(" No start was possible for ", name(failed), ".")
-  )
+  stuck <- !fit$statistics$converged & !has_failed(fit)
+  if (any(stuck)) paste0("The fit did not converge", describe_group(fit$groups, stuck), ".")
 }
 
 describe_flags <- function(fit, field, heading) {
@@ -43,6 +45,6 @@ describe_flags <- function(fit, field, heading) {
 }
 
 describe_starts <- function(fit) {
-  agreeing <- paste(unique(range(fit$statistics$best_starts)), collapse = " to ")
+  agreeing <- paste(unique(range(fit$statistics$best_starts[!has_failed(fit)])), collapse = " to ")
   paste0(agreeing, " of ", count_of(fit$search$starts, "start"), " reached the best fit.")
 }

@@ -8,9 +8,8 @@ new_fit <- function(prepared, data, search, result) {
     matrix(x, nrow = length(result$loss), byrow = TRUE, dimnames = list(group_labels(groups), columns))
   }
   failed <- !is.finite(result$loss)
-  check_some_fitted(failed)
   estimates <- by_group(ifelse(is.nan(result$coefficients), NA, result$coefficients))
-  estimates[failed, table$free] <- NA
+  estimates[failed, ] <- rep(ifelse(table$free, NA, table$value), each = sum(failed))
   npar <- rowSums(!is.na(estimates[, table$free, drop = FALSE]))
   if (is_classical(prepared$model) || !is.null(table[["share"]])) {
     # Shares sum to 1, and df follow the rank.
@@ -29,7 +28,7 @@ new_fit <- function(prepared, data, search, result) {
   )
 
   covariance <- if (length(result$covariance) > 0) {
-    scaled <- result$covariance * rep(statistics$dispersion, each = nrow(table)^2)
+    scaled <- result$covariance * rep(replace(statistics$dispersion, failed, NA), each = nrow(table)^2)
     array(
       replace(scaled, is.nan(scaled), NA), c(nrow(table), nrow(table), length(failed)),
       list(table$name, table$name, NULL)
@@ -62,15 +61,6 @@ new_fit <- function(prepared, data, search, result) {
 
 group_labels <- function(groups) {
   if (!is.null(groups)) do.call(paste, c(unname(lapply(groups, as_label)), sep = ", "))
-}
-
-check_some_fitted <- function(failed) {
-  if (all(failed)) {
-    abort(
-      "numerical", "The data are impossible at every start, or the parameters cannot keep their order.",
-      hint = "Check `fixed`, `bounds` and the scale of the data, or give `start`."
-    )
-  }
 }
 
 # `loss` is minus the log-likelihood, or half the squared error.

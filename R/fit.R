@@ -30,7 +30,7 @@
 #' @param method String: `"ml"` for maximum likelihood, `"bayes"` for the posterior, or `"ls"` for
 #'   least squares on each set's choice proportions, which needs counts or proportions.
 #' @param by Character vector of columns, or `NULL`. Each combination of their values is fitted by
-#'   itself, in parallel.
+#'   itself, [in parallel][cogchoice-parallel]. One that fails gives `NA` and a warning.
 #' @param ... Must be empty.
 #' @param starts Whole number of starting points. `NULL` gives 14, and up to 80 for response times
 #'   where the median group has under 2,000 trials. An MPT gets 12, and 4 more for each
@@ -129,19 +129,33 @@ fit_point <- function(prepared, data, search, settings) {
     (length(prepared$sets$group_starts) - 1) * size * (size * request$covariance + search$starts), limits$values,
     "stored values (groups x coefficients x (coefficients + starts))"
   )
-  if (is_classical(prepared$model) && prepared$model$penalty == 0) {
-    check_connected(prepared)
-  }
-  result <- call_core(
-    rust_fit, fitting_study(prepared, search$method), c(search, request),
-    label = "Fitting", brief = (prepared$model$operations %||% Inf) * nrow(data) * search$starts < 2e4
+  result <- estimate_groups(
+    prepared, c(search, request), brief = (prepared$model$operations %||% Inf) * nrow(data) * search$starts < 2e4
   )
-  if (concave) {
-    check_finite_estimates(prepared, result)
-  }
   fitted <- new_fit(prepared, data, c(search, settings["start"]), result)
   report_problems(fitted)
   fitted
+}
+
+# The core's result, with a loss that is not finite for each group that has no estimate.
+estimate_groups <- function(prepared, search, brief) {
+  graph <- judge_comparisons(prepared)
+  open <- graph$sound
+  if (!any(open)) {
+    graph$explain(1)
+  }
+  study <- fitting_study(prepared, search$method)
+  result <- call_for_groups(rust_fit, study, search = search, label = "Fitting", groups = which(open), brief = brief)
+  result <- with_blank_groups(result, open)
+  infinite <- has_infinite_estimates(prepared, result, search$method)
+  result$loss[infinite] <- Inf
+  result$converged[infinite] <- FALSE
+  report_failed_groups(!is.finite(result$loss), prepared$sets$groups, function(group) {
+    if (!open[group]) graph$explain(group)
+    if (infinite[group]) explain_infinite(prepared, result, group)
+    abort_impossible(prepared$sets$groups, group, "at every start", "`start`")
+  })
+  result
 }
 
 check_dense_size <- function(prepared) {

@@ -49,9 +49,8 @@ test_independence <- function(formula, data, by = NULL, block = "block", problem
   }
   answers <- unname(lapply(split(seq_along(problems), read$pairs$group), of_person))
   sizes <- vapply(answers, dim, integer(2))
-  result <- call_core(
-    rust_permutation_test, c(request, list(answers = answers, blocks = sizes[1, ])), label = "Shuffling"
-  )
+  arguments_of <- function(people) list(c(request, list(answers = answers[people], blocks = sizes[1, people])))
+  result <- call_for_units(rust_permutation_test, length(answers), arguments_of, "Shuffling")
   lagged <- function(x) replace(x[c(FALSE, TRUE)], sizes[1, ] < 4, NA)
   with_groups(read, seq_along(answers), list(
     blocks = sizes[1, ], problems = sizes[2, ], variance = result$statistic[c(TRUE, FALSE)],

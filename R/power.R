@@ -104,7 +104,7 @@ expected_misfit <- function(prepared, source, expected) {
   search <- list(
     method = "ml", iterations = 1000L, seed = 1L, starts = 40L, start = rep(NA_real_, nrow(prepared$coefficients))
   )
-  result <- call_core(rust_refit, core_study(prepared, scale * expected), search, label = "Fitting")
+  result <- call_for_groups(rust_refit, core_study(prepared, scale * expected), search = search, label = "Fitting")
   report_refits(result$loss, result$converged)
   totals <- set_sums(expected, sets)
   saturated <- sum(saturated_terms(expected, expected / totals[sets$of_row]))

@@ -3,27 +3,17 @@
 # Long rows in one call, which bounds the memory that resampling takes.
 chunk_rows <- 1e6
 
-# Calls `work(count, seed)` for one chunk of replicates after another, and joins the results.
-in_chunks <- function(times, prepared, seed, work) {
+# Calls `work(..., count, seed)` for one chunk of replicates after another, and joins the results.
+# The chunks decide the random streams, so they must not follow the workers.
+in_chunks <- function(times, prepared, seed, work, ...) {
   size <- max(1, chunk_rows %/% length(prepared$sets$of_row))
-  counts <- diff(unique(c(seq(0, times, by = size), times)))
+  counts <- as.integer(diff(unique(c(seq(0, times, by = size), times))))
   seeds <- spawn_seeds(length(counts), seed)
-  do.call(Map, c(list(c), Map(work, as.integer(counts), seeds)))
-}
-
-# The study that has these sets of `study`, in groups that end after `group_sizes` of them each.
-select_sets <- function(study, sets, group_sizes) {
-  sizes <- diff(study$set_starts)[sets]
-  rows <- sequence(sizes, study$set_starts[sets] + 1L)
-  study$set_starts <- c(0L, cumsum(sizes))
-  study$group_starts <- c(0L, cumsum(group_sizes))
-  study["response"] <- list(study$response[rows])
-  study["time"] <- list(study$time[sets])
-  study$attributes <- lapply(study$attributes, `[`, rows)
-  for (field in intersect(c("terms", "expanded"), names(study))) {
-    study[[field]] <- lapply(study[[field]], function(term) replace(term, "cell", list(term$cell[rows])))
-  }
-  study
+  arguments <- list(...)
+  join_results(map_tasks(
+    length(counts), work, function(chunk) c(arguments, counts[chunk], seeds[chunk]), "Resampling",
+    parts = counts[1] * nrow(prepared$estimates)
+  ))
 }
 
 # `drawn` has counts and times in the data's order, one replicate after another.
@@ -74,9 +64,9 @@ refit_study <- function(fit, study, starts, seed) {
   search <- list(
     method = fit$search$method, iterations = fit$search$iterations, seed = seed, start = as.double(t(warm_start(fit))),
     # Where every start found the same optimum, one near it is enough.
-    starts = starts %||% if (all(fit$statistics$best_starts == fit$search$starts)) 1L else fit$search$starts
+    starts = starts %||% if (all(fit$statistics$best_starts == fit$search$starts | has_failed(fit))) 1L else fit$search$starts
   )
-  result <- call_core(rust_refit, study, search, label = "Refitting")
+  result <- call_for_groups(rust_refit, study, search = search, label = "Refitting")
   c(result, list(G2 = pmax(2 * (saturated + result$loss), 0)))
 }
 

@@ -96,7 +96,7 @@ test_transitivity <- function(formula, data, by = NULL, model = "mixture", test 
 
 run_job <- function(job, request, draws) {
   counts <- list(wins = as.double(job$wins), trials = as.double(job$trials), pairs = nrow(job$wins))
-  fits <- call_core(rust_order_test, job$theory, c(counts, request), label = "Testing")
+  fits <- call_for_people(rust_order_test, job$theory, counts, request, "Testing")
   g2 <- check_computed(c(fits$G2, unlist(fits$null)), "constrained estimate")[seq_along(fits$G2)]
   g2[g2 <= 1e-7] <- 0
   p_value <- function(g2, null) {
@@ -141,7 +141,15 @@ order_bayes_factors <- function(job, counts, draws, seed) {
 # Sampling takes `draws`, and up to `most` while the error of the log is above `goal`.
 order_mass <- function(theory, counts, draws, most, goal, seed) {
   request <- list(draws = as.integer(draws), most_draws = as.integer(most), goal = goal, seed = seed)
-  call_core(rust_order_mass, theory, c(counts, request), label = "Weighing")
+  call_for_people(rust_order_mass, theory, counts, request, "Weighing")
+}
+
+call_for_people <- function(entry, theory, counts, request, label) {
+  arguments_of <- function(people) {
+    own <- lapply(counts[c("wins", "trials")], function(x) as.vector(matrix(x, counts$pairs)[, people]))
+    list(theory, c(own, counts["pairs"], request))
+  }
+  call_for_units(entry, length(counts$wins) / counts$pairs, arguments_of, label)
 }
 
 # The share of the cube that meets the triangle inequalities, and its relative error. It is exact for

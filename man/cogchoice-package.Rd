@@ -15,18 +15,8 @@ and \link{cogchoice-parameters} how to free, fix and bound their parameters. \li
 \code{\link[=bootstrap_fit]{bootstrap_fit()}}, \code{\link[=compare_fits]{compare_fits()}}, \code{\link[=cross_validate]{cross_validate()}}, \code{\link[=compare_generalization]{compare_generalization()}},
 \code{\link[=recover_parameters]{recover_parameters()}}, \code{\link[=qualitative_test]{qualitative_test()}} and \code{\link[=power_analysis]{power_analysis()}} serve the models alike.
 \code{\link[=context_effects]{context_effects()}} leads to the tools for context effects, and \code{\link[=test_transitivity]{test_transitivity()}} and
-\code{\link[=true_error_model]{true_error_model()}} to those for transitivity.
+\code{\link[=true_error_model]{true_error_model()}} to those for transitivity. \link{cogchoice-parallel} covers threads, clusters and progress.
 }
-\section{Threads, seeds and progress}{
-
-\code{options(cogchoice.threads = n)} sets the number of threads. The default is every core, and at
-most 2 under \verb{R CMD check}. Results depend on the seed, never on the threads. Processors with
-and without AVX2 differ in the last bits.
-
-Long calls stop on Ctrl-C and show a progress bar, except while knitting.
-\code{options(cli.progress_show_after = Inf)} hides it.
-}
-
 \section{Conditions}{
 
 Errors have the class \code{cogchoice_error}, and one of \code{cogchoice_error_data}, \verb{_argument},
@@ -34,7 +24,8 @@ Errors have the class \code{cogchoice_error}, and one of \code{cogchoice_error_d
 \verb{_parameter}, \verb{_method}, \verb{_limit}, \verb{_numerical} and \verb{_internal}. An error about rows
 of the data has the fields \code{column} and \code{rows}. Warnings have the class \code{cogchoice_warning}, and
 one of \code{cogchoice_warning_convergence}, \verb{_unidentified}, \verb{_milliseconds}, \verb{_counts},
-\verb{_no_response}, \verb{_comparison}, \verb{_unstable}, \verb{_simulation}, \verb{_one_sided}, \verb{_correlations} and \verb{_data}.
+\verb{_no_response}, \verb{_comparison}, \verb{_unstable}, \verb{_simulation}, \verb{_one_sided}, \verb{_correlations}, \verb{_data},
+\verb{_failed} and \verb{_workers}.
 }
 
 \section{Limits}{

@@ -37,7 +37,8 @@ A list with the \code{fits} and the held-out \code{data}, both named by the fold
 \itemize{
 \item \code{tidy()} gives \code{nobs} and the held-out \code{logLik} for each group and \code{fold}, and \code{glance()} their
 sums for each group. Bayesian fits give the log predictive density. A trial that its fit calls
-impossible, such as one faster than \code{t0}, makes that \code{-Inf}.
+impossible, such as one faster than \code{t0}, makes that \code{-Inf}. A fold or group whose
+fit fails gives \code{NA} and a warning, and such a fold is not in the lists.
 \item \code{augment()} gives the held-out data with their \code{.fold} and predictions.
 \item \code{simulate()} simulates each fold from the fit that did not see it.
 }

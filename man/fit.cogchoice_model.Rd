@@ -50,7 +50,7 @@
 least squares on each set's choice proportions, which needs counts or proportions.}
 
 \item{by}{Character vector of columns, or \code{NULL}. Each combination of their values is fitted by
-itself, in parallel.}
+itself, \link[=cogchoice-parallel]{in parallel}. One that fails gives \code{NA} and a warning.}
 
 \item{...}{Must be empty.}
 

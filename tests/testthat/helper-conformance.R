@@ -25,6 +25,9 @@ test_conformance <- function(name, model, design, truth, size = NULL) {
     expect_identical(with_threads(2, fit(model, data, seed = 1)), fitted)
     expect_identical(with_threads(2, simulate(fitted, 3, seed = 2)), with_threads(1, simulate(fitted, 3, seed = 2)))
   })
+  test_that(title("a group's fit is the same without the other groups"), {
+    expect_separable(model, simulate(fitted, 3, seed = 2))
+  })
   test_that(title("a saved fit works as before"), {
     path <- withr::local_tempfile(fileext = ".rds")
     saveRDS(fitted, path)
@@ -32,6 +35,19 @@ test_conformance <- function(name, model, design, truth, size = NULL) {
     expect_identical(predict(restored), predict(fitted))
     expect_identical(utils::capture.output(summary(restored)), utils::capture.output(summary(fitted)))
   })
+}
+
+# Workers get only some of a study's groups.
+expect_separable <- function(model, data) {
+  data <- as_model_data(model, data)
+  prepared <- prepare(ready_to_fit(model, data, "ml"), data, ".sim")
+  search <- list(
+    method = "ml", starts = 2L, iterations = 20L, seed = 1L, start = rep(NA_real_, nrow(prepared$coefficients))
+  )
+  refit <- function(groups) {
+    call_for_groups(rust_refit, core_study(prepared), search = search, label = "Test", groups = groups)
+  }
+  testthat::expect_identical(join_results(list(refit(1L), refit(2:3))), refit(1:3))
 }
 
 exact_gradient <- function(model, data, params) {

@@ -18,6 +18,13 @@ expect_refusal <- function(code, kind, text) {
   invisible(error)
 }
 
+# Returns what is left of the result.
+expect_failed <- function(code, text) {
+  warning <- testthat::expect_warning(result <- code, class = "cogchoice_warning_failed")
+  testthat::expect_match(gsub("\\s+", " ", conditionMessage(warning)), text, fixed = TRUE)
+  invisible(result)
+}
+
 with_threads <- function(threads, code) {
   withr::with_options(list(cogchoice.threads = threads), code)
 }

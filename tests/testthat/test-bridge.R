@@ -33,14 +33,6 @@ test_that("progress is reported, and an error in reporting it stops the work", {
   expect_match(shown, "status")
 })
 
-test_that("a forked child can fit after its parent has", {
-  skip_on_os("windows")
-  estimate <- function(...) coef(with_threads(2, fit(means_model(), combined_means, seed = 1)))
-  in_parent <- estimate()
-  job <- parallel::mcparallel(estimate())
-  expect_identical(parallel::mccollect(job, wait = FALSE, timeout = 60)[[1]], in_parent)
-})
-
 test_that("a progress bar ends with its call", {
   unchecked(posterior_of(gaze_model(), gaze_trials(trials = 1000)))
   expect_identical(cli::cli_progress_num(), 0L)

@@ -66,9 +66,9 @@ test_that("options that never lose or never win are named", {
     "{\"BB\", \"ET\" and \"SL\"} never win against the others"
   )
   people <- rbind(cbind(choices_from_matrix(celebrity_wins()), id = 1), cbind(choices_from_matrix(winless()), id = 2))
-  expect_refusal(fit(scale_models$luce, people, by = "id"), "no_estimate", "for id = 2: \"CY\" never wins")
+  expect_failed(fit(scale_models$luce, people, by = "id"), "for id = 2: \"CY\" never wins")
   people <- people[people$id == 1 | !people$set_id %in% people$set_id[people$option %in% c("LBJ", "CY")], ]
-  expect_refusal(fit(scale_models$luce, people, by = "id"), "data", "id = 2 lack the reference option, \"LBJ\"")
+  expect_failed(fit(scale_models$luce, people, by = "id"), "id = 2 lack the reference option, \"LBJ\"")
 })
 
 test_that("elimination by aspects gives a winless option no weight", {

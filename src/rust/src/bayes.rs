@@ -66,7 +66,7 @@ fn priors(spec: &List) -> Priors {
     }
 }
 
-// Draws come by iteration, chain, quantity and group.
+// Draws come by iteration, chain, quantity and group, for the groups that `started`.
 #[extendr]
 fn rust_sample(study: List, prior_spec: List, search: List, session: List) -> Robj {
     guarded(|| {
@@ -77,15 +77,19 @@ fn rust_sample(study: List, prior_spec: List, search: List, session: List) -> Ro
             starts: search.count("starts"),
             acceptance: search.doubles("acceptance")[0],
             seed: search.count("seed") as u64,
+            numbers: indices(search.integers("numbers")),
         };
         let priors = priors(&prior_spec);
         let samples = with_study(&study, |study| {
             run(&session, |control| bayes::sample(study, &priors, &sampling, control))
         })?;
+        let started: Vec<bool> = samples.iter().map(Option::is_some).collect();
+        let samples: Vec<_> = samples.into_iter().flatten().collect();
         let diagnostic = |field: fn(&Convergence) -> f64| {
             samples.iter().flat_map(|sample| &sample.convergence).map(field).collect::<Vec<_>>()
         };
         Ok(list!(
+            started = started,
             draws = samples
                 .iter()
                 .flat_map(|sample| &sample.draws)

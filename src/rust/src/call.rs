@@ -25,7 +25,6 @@ pub fn guarded(body: impl FnOnce() -> Outcome<Robj>) -> Robj {
         Ok(Err(Error::OrderViolated { order, row })) => {
             list!(kind = "order", order = order + 1, row = row + 1).into()
         }
-        Ok(Err(Error::NoStart { group })) => list!(kind = "start", group = group + 1).into(),
         Ok(Err(Error::TooManySets { count, limit })) => {
             list!(kind = "sets", count = count, limit = limit).into()
         }

@@ -17,6 +17,7 @@ fn read_search(search: &List) -> Search<'_> {
         criterion: criterion(&search.text("method")),
         starts: search.count("starts"),
         first_start: search.doubles("start"),
+        numbers: indices(search.integers("numbers")),
         iterations: search.count("iterations"),
         seed: search.count("seed") as u64,
         covariance: search.field("covariance").as_bool() != Some(false),

@@ -15,9 +15,7 @@ pub enum Error {
         row: usize,
     },
     /// The sampler found no point at which this group's posterior is positive.
-    NoStart {
-        group: usize,
-    },
+    NoStart,
     /// A group has too many distinct sets to be fitted by simulation.
     TooManySets {
         count: usize,
@@ -31,7 +29,7 @@ impl fmt::Display for Error {
             Self::Interrupted => write!(f, "interrupted"),
             Self::Unsupported(capability) => write!(f, "the model has no {capability}"),
             Self::MissingParameter(name) => write!(f, "the model needs a parameter `{name}`"),
-            Self::NoStart { group } => write!(f, "no start is possible for group {group}"),
+            Self::NoStart => write!(f, "no start is possible"),
             Self::TooManySets { count, limit } => write!(f, "{count} sets are more than {limit}"),
             Self::OrderViolated { order, row } => write!(f, "order {order} fails in row {row}"),
         }

@@ -19,6 +19,8 @@ pub struct Search<'a> {
     pub starts: usize,
     /// Values for the first start, NaN where there are none. Several are recycled over the groups.
     pub first_start: &'a [f64],
+    /// Each group's number in the whole job, of which this study may be a part.
+    pub numbers: Vec<usize>,
     pub iterations: usize,
     pub seed: u64,
     /// Whether to find the covariance, which only a concave study can do without.
@@ -27,7 +29,8 @@ pub struct Search<'a> {
 
 impl Search<'_> {
     pub(super) fn impose_first_start(&self, study: &Study, group: usize, start: &mut [f64]) {
-        let given = study.coefficients_of(group % (self.first_start.len() / start.len()), self.first_start);
+        let given = study
+            .coefficients_of(self.numbers[group] % (self.first_start.len() / start.len()), self.first_start);
         for (value, &given) in start.iter_mut().zip(given).filter(|(_, given)| !given.is_nan()) {
             *value = given;
         }

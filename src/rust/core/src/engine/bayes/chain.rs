@@ -77,7 +77,7 @@ impl Trace {
 }
 
 fn failure(control: &Control) -> Error {
-    control.check().err().unwrap_or(Error::NoStart { group: 0 })
+    control.check().err().unwrap_or(Error::NoStart)
 }
 
 impl<'a> Walker<'a> {

@@ -24,6 +24,8 @@ pub struct Sampling {
     pub starts: usize,
     pub acceptance: f64,
     pub seed: u64,
+    /// Each group's number in the whole job, of which this study may be a part.
+    pub numbers: Vec<usize>,
 }
 
 pub struct Sample {
@@ -34,22 +36,29 @@ pub struct Sample {
     pub gradients: u64,
 }
 
-pub fn sample(study: &Study, priors: &Priors, sampling: &Sampling, control: &Control) -> Result<Vec<Sample>> {
+/// `None` for a group whose data are impossible wherever a chain was tried.
+pub fn sample(
+    study: &Study,
+    priors: &Priors,
+    sampling: &Sampling,
+    control: &Control,
+) -> Result<Vec<Option<Sample>>> {
     let chains = study.groups.len() * sampling.chains;
     control.expect(chains * (sampling.warmup + sampling.draws));
     let diagnostics = Diagnostics::new(sampling.chains, sampling.draws);
     control.map(0..study.groups.len(), |group| {
-        let traces = run_chains(study, group, priors, sampling, control).map_err(|error| {
-            if let Error::NoStart { .. } = error { Error::NoStart { group } } else { error }
-        })?;
+        let traces = match run_chains(study, group, priors, sampling, control) {
+            Err(Error::NoStart) => return Ok(None),
+            traces => traces?,
+        };
         let column = |at: usize| traces.iter().flat_map(|trace| &trace.draws).map(|draw| draw[at]).collect();
         let draws: Vec<Vec<f64>> = (0..traces[0].draws[0].len()).map(column).collect();
-        Ok(Sample {
+        Ok(Some(Sample {
             convergence: control.map(&draws, |draws| Ok(diagnostics.of(draws)))?,
             draws,
             divergent: traces.iter().flat_map(|trace| &trace.divergent).copied().collect(),
             gradients: traces.iter().map(|trace| trace.gradients).sum(),
-        })
+        }))
     })
 }
 
@@ -68,7 +77,7 @@ fn run_chains(
         if posterior.dimensions() > posterior.population.dimensions() { sampling.warmup / 5 } else { 0 };
     let mut walkers = control.map(0..sampling.chains, |chain| {
         // Groups have streams of their own, so that differences between them are independent.
-        let rng = stream(sampling.seed, (1 + group * sampling.chains + chain) as u64);
+        let rng = stream(sampling.seed, (1 + sampling.numbers[group] * sampling.chains + chain) as u64);
         control
             .as_one_of(tasks, || begin(posterior.clone(), &modes[chain % modes.len()], pilot, rng, control))
     })?;
@@ -122,7 +131,7 @@ fn modes(
     })?;
     ends.retain(|end| end.0.is_finite());
     ends.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let highest = ends.first().ok_or(Error::NoStart { group })?.0;
+    let highest = ends.first().ok_or(Error::NoStart)?.0;
     ends.dedup_by(|a, b| a.1.iter().zip(&b.1).all(|(a, b)| (a - b).abs() < 0.1));
     Ok(ends.into_iter().filter(|end| end.0 > highest - NEGLIGIBLE).map(|end| end.1).collect())
 }
@@ -157,5 +166,5 @@ fn scatter(posterior: &mut Posterior, centre: &[f64], rng: &mut Stream) -> Resul
             return Ok(position);
         }
     }
-    Err(Error::NoStart { group: 0 })
+    Err(Error::NoStart)
 }
