@@ -1,0 +1,31 @@
+# Tables as people keep them.
+
+n <- size(100, 1e6)
+people <- size(5, 1000)
+wide <- data.frame(subject = sample(people, n, TRUE), choice = sample(4, n, TRUE), x = matrix(stats::runif(12 * n), n))
+long <- timed(choices_from_wide(wide, split(paste0("x.", 1:12), rep(c("p", "q", "r"), each = 4))))
+timed(counts_from_trials(chosen ~ p + q + r | set_id, long, by = "subject"))
+
+names <- paste("player", seq_len(people))
+one <- sample(people, n, TRUE)
+games <- data.frame(winner = names[one], loser = names[(one + sample(people - 1, n, TRUE) - 1) %% people + 1])
+timed(choices_from_winners(games))
+pairs <- data.frame(first = games$winner, second = games$loser, wins_first = 3, wins_second = stats::rpois(n, 3))
+timed(choices_from_pairs(pairs))
+side <- round(sqrt(n))
+wins <- matrix(stats::rpois(side^2, 3), side, dimnames = rep(list(paste("item", seq_len(side))), 2))
+diag(wins) <- 0
+timed(choices_from_matrix(wins))
+judged <- psychotools::paircomp(matrix(sample(c(-1, 1), n, TRUE), ncol = 10))
+timed(choices_from_paircomp(judged))
+ranks <- data.frame(judge = rep(seq_len(n / 5), each = 6), option = letters[1:6])
+ranks$rank <- order(order(ranks$judge, stats::runif(nrow(ranks)))) - 6 * (ranks$judge - 1)
+timed(choices_from_rankings(rank ~ option | judge, ranks))
+
+answers <- data.frame(subject = wide$subject, response = c("Hit", "Miss", "FA", "CR")[wide$choice])
+timed(counts_from_categories(answers, mpt_2ht(), "response", by = "subject"))
+file <- tempfile(fileext = ".mdt")
+writeLines(paste0("Person ", seq_len(people), "\nHit 75\nMiss 25\nFA 30\nCR 70\n==="), file)
+timed(read_mdt(file))
+tasting <- data.frame(person = rep(seq_len(n / 5), each = 5), position = 1:5, favourite = c(1, 2, 2, 4, 4))
+timed(pcm_steps(tasting, "person"))

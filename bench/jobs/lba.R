@@ -1,0 +1,20 @@
+# The LBA with five accumulators, as a distribution and as a model with a covariate.
+
+n <- size(100, 1e6)
+v <- matrix(stats::rnorm(5 * n, 2, 0.7), n)
+trials <- timed(rlba(n, v, A = 1, b = 2, t0 = 0.2))
+timed(dlba(trials$rt, trials$choice, v, A = 1, b = 2, t0 = 0.2))
+few <- seq_len(size(100, 1e5))
+timed(lba_probabilities(v[few, ], A = 1, b = 2))
+timed(plba(trials$rt[few], trials$choice[few], v[few, ], A = 1, b = 2, t0 = 0.2))
+few <- seq_len(size(100, 1e4))
+timed(qlba(few / (length(few) + 1), 1, v[few, ], A = 1, b = 2, t0 = 0.2))
+
+model <- lba_model(chosen ~ option | trial, v ~ x, rt = "rt")
+truth <- c("v:(Intercept)" = 1, "v:x" = 0.2, A = 0.8, b = 1.6, t0 = 0.2)
+trials <- simulate(model, seed = 1, data = design_of(size(100, 2e5), size(5, 1000), 5, "x"), params = truth)
+f <- timed(fit(model, trials, seed = 1))
+timed(fit(model, trials, by = "subject", starts = 14, seed = 1))
+timed(confint(f, "A", type = "profile"))
+timed(bootstrap_fit(f, times = 5, seed = 1))
+timed(cross_validate(f, folds = 2, seed = 1))
