@@ -37,6 +37,7 @@ check: setup-development
 	mkdir -p build && cd build && rm -f cogchoice_*.tar.gz && R CMD build .. && R CMD check --no-manual cogchoice_*.tar.gz
 
 bench: setup-development build
+	Rscript bench/everyday.R
 	Rscript bench/run.R
 
 build: setup

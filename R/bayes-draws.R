@@ -27,10 +27,10 @@ cell_names <- function(fit, cells) {
   paste0(opened, rownames(fit$estimates)[cells$group], "]")
 }
 
-# The `wanted` variables of each group that has them.
+# The `wanted` variables of each group that has them. One whose fit failed keeps them all.
 variable_cells <- function(fit, wanted) {
   cells <- expand.grid(variable = which(wanted), group = seq_len(nrow(fit$estimates)))
-  cells[!is.na(fit$draws[cbind(1, 1, cells$variable, cells$group)]), ]
+  cells[!is.na(fit$draws[cbind(1, 1, cells$variable, cells$group)]) | has_failed(fit)[cells$group], ]
 }
 
 draw_count <- function(fit) {
@@ -40,7 +40,7 @@ draw_count <- function(fit) {
 # A matrix with a column for each of `cells`.
 draw_columns <- function(fit, cells, draws = seq_len(draw_count(fit))) {
   column <- (cells$group - 1) * nrow(fit$variables) + cells$variable
-  matrix(fit$draws[draws + rep((column - 1) * draw_count(fit), each = length(draws))], length(draws))
+  `dim<-`(rust_gather(fit$draws, as.integer(draws), (column - 1) * draw_count(fit)), c(length(draws), length(column)))
 }
 
 # An array of the `wanted` variables by `groups` by `draws`.

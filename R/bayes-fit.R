@@ -82,6 +82,9 @@ check_posterior <- function(x, name = "fit") {
     what <- if (is_bayes(x)) "the priors alone" else "point estimates"
     abort("method", "This needs a posterior, not ", what, ".", hint = "Fit with `method = \"bayes\"`.")
   }
+  for (failure in describe_failures(x)) {
+    abort("data", failure, " This needs every group.", hint = "Fit the others by themselves.")
+  }
   x
 }
 

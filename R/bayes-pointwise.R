@@ -55,7 +55,7 @@ predictive_densities <- function(prepared) {
   observations <- observation_table(check_estimated(prepared), whole = FALSE)
   terms <- observations$copies
   terms[terms > 0] <- terms[terms > 0] * unlist(map_log_lik(prepared, observations, log_column_means))
-  as.vector(rowsum(terms, observations$set))
+  bin_sums(terms, observations$set)
 }
 
 #' The likelihood under a posterior

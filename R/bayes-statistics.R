@@ -31,10 +31,11 @@ share_measure <- function(prepared, conditions, cell) {
   option <- option_factor(prepared)
   bin <- (cell - 1) * nlevels(option) + as.integer(option)
   first <- match(sort(unique(bin)), bin)
-  offered <- rowsum(prepared$response$totals[prepared$sets$of_row], bin)
+  bin <- match(bin, bin[first])
+  offered <- bin_sums(prepared$response$totals[prepared$sets$of_row], bin)
   list(
     labels = measure_labels(conditions, cell[first], paste("share of", option[first])),
-    of = function(x) as.vector(rowsum(x$counts, bin) / offered)
+    of = function(x) bin_sums(x$counts, bin, length(first)) / offered
   )
 }
 

@@ -101,7 +101,7 @@ check_scale_varies <- function(prepared) {
   }
   for (factor in prepared$effects$factors) {
     is_idle <- function(term) {
-      varies <- function(x) any(varies_within_sets(x, prepared$sets))
+      varies <- function(x) varies_within_sets(x, prepared$sets)
       term$parameter == name && !varies(term$cell) && !varies(factor$level)
     }
     for (term in Filter(is_idle, factor$terms)) {

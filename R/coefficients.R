@@ -41,18 +41,21 @@ check_coefficient_names <- function(names, table, source) {
   }
 }
 
-# A value for each coefficient, NA where `values` has none. A parameter's name sets all its cells.
+# A value for each coefficient, NA where `values` has none.
 match_values <- function(values, prepared, argument) {
-  table <- prepared$coefficients
-  parameters <- prepared$model$parameters
-  source <- code(argument)
   if (is.null(values)) {
-    return(rep(NA_real_, nrow(table)))
+    return(rep(NA_real_, nrow(prepared$coefficients)))
   }
   values <- resolve_aliases(check_named_numbers(values, argument), prepared$model$aliases)
-  check_values(values, parameters, source)
+  check_values(values, prepared$model$parameters, code(argument))
+  spread_values(values, prepared, code(argument))
+}
+
+# A parameter's name sets all its cells.
+spread_values <- function(values, prepared, source) {
+  table <- prepared$coefficients
   is_whole <- names(values) == parameter_of(names(values))
-  whole <- expand_kin(values[is_whole], parameters, source)
+  whole <- expand_kin(values[is_whole], prepared$model$parameters, source)
   linked <- intersect(names(whole), table$parameter[table$linked])
   if (length(linked) > 0) {
     abort(
@@ -87,4 +90,16 @@ resolve_params <- function(params, prepared) {
     abort("parameter", "`params` has no value for ", enumerate(code(table$name[is.na(values)]), 10), ".")
   }
   matrix(values, 1)
+}
+
+# The same for each row of a matrix.
+resolve_rows <- function(params, prepared) {
+  # Values are in range if the extremes are.
+  resolve_params(apply(params, 2, min), prepared)
+  resolved <- resolve_params(apply(params, 2, max), prepared)[rep(1, nrow(params)), , drop = FALSE]
+  # Aliases must agree in every row, and so must be the same column.
+  twins <- stats::setNames(as.vector(vctrs::vec_group_id(t(params))), colnames(params))
+  source <- match(spread_values(resolve_aliases(twins, prepared$model$aliases), prepared, "`params`"), twins)
+  resolved[, !is.na(source)] <- params[, source[!is.na(source)]]
+  resolved
 }

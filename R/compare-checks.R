@@ -9,23 +9,25 @@ prepare_unpooled <- function(fit) {
 # their categories if the models label them differently.
 check_same_data <- function(fits, any_order = FALSE, by_group = FALSE) {
   prepared <- lapply(fits, prepare_unpooled)
-  labels <- lapply(prepared, function(x) as.character(x$option$labels))
+  labels <- lapply(prepared, function(x) as.character(unique(x$option$labels)))
   same_labels <- all(vapply(labels, setequal, NA, labels[[1]])) && length(labels[[1]]) > 0
-  observe <- function(fit, prepared, labels) {
+  observe <- function(fit, prepared) {
     sets <- prepared$sets
     counts <- prepared$response$values
     list(
       method = fit$search$method,
       timed = !is.null(prepared$times),
       data = if (any_order && prepared$response$kind == "counts") {
-        sorted_sets(counts, if (same_labels) labels else counts, sets, by_group)
+        sorted_sets(counts, if (same_labels) as.character(prepared$option$labels) else counts, sets, by_group)
       } else {
         list(counts, sets$first_row[sets$of_row], prepared$times[sets$of_row])
       }
     )
   }
-  observations <- Map(observe, fits, prepared, labels)
-  differs <- function(field) length(unique(lapply(observations, `[[`, field))) > 1
+  observations <- Map(observe, fits, prepared)
+  differs <- function(field) {
+    !all(vapply(observations, function(x) identical(x[[field]], observations[[1]][[field]]), NA))
+  }
   if (differs("method")) {
     abort("method", "Fits by least squares and by maximum likelihood cannot be compared.")
   }

@@ -47,7 +47,7 @@ counts_from_trials <- function(formula, data, by = NULL, option = "option") {
       hint = "Add a column that tells these sets apart to `by`."
     )
   }
-  total <- function(x) as.vector(rowsum(x, cell))
+  total <- function(x) bin_sums(x, cell)
   weight <- response$totals[sets$of_row]
   trials <- group_sums(response$totals, sets)[cells$condition]
   vctrs::new_data_frame(c(

@@ -21,7 +21,7 @@ encode_parameter <- function(parameter, formula, source, encoding = NULL, as_cel
 
   saturated <- as_cells && length(labels) == ncol(frame) && max(attr(terms, "order")) == ncol(frame)
   encode <- if (saturated) encode_cells else encode_regression
-  by_option <- parameter$by_option && any(varies_within_sets(cell, sets))
+  by_option <- parameter$by_option && varies_within_sets(cell, sets)
   c(encode(parameter$name, cell, cells, encoding), by_option = by_option)
 }
 
@@ -71,7 +71,7 @@ check_same_types <- function(labels, fitted_labels, parameter) {
 }
 
 check_set_level <- function(cell, predictors, parameter, sets) {
-  if (any(varies_within_sets(cell, sets))) {
+  if (varies_within_sets(cell, sets)) {
     hint <- paste(code(parameter), "belongs to a whole set, so its predictors must too.")
     for (name in names(predictors)) {
       check_constant_in_sets(vctrs::vec_group_id(predictors[[name]]), name, sets, hint)
@@ -100,6 +100,8 @@ encode_regression <- function(parameter, cell, cells, encoding) {
   check_design_size(encoding, cells, parameter)
   attr(cells, "terms") <- encoding$terms
   design <- stats::model.matrix(encoding$terms, cells, contrasts.arg = encoding$contrasts)
+  # Each copy would spell out the names of the rows.
+  rownames(design) <- NULL
   if (is.null(encoding$constant)) {
     decomposition <- qr(design)
     encoding$contrasts <- attr(design, "contrasts")

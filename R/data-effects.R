@@ -84,8 +84,9 @@ encode_levels <- function(terms, prepared, keys) {
 
 # Matches rows as they print, so that the number 1 is the label "1".
 match_labels <- function(keys, known) {
-  as_labels <- function(x) vctrs::new_data_frame(lapply(x, as_label))
-  vctrs::vec_match(as_labels(keys), as_labels(known))
+  labels <- lapply(known, function(x) as_label(vctrs::vec_unique(x)))
+  as_codes <- function(x) vctrs::new_data_frame(Map(label_positions, x, labels))
+  vctrs::vec_match(as_codes(keys[names(known)]), as_codes(known))
 }
 
 # The pairs of a factor's columns that are correlated, in the core's order.

@@ -50,7 +50,8 @@ patterns_from_trials <- function(formula, data, problems, unit, replicate = NULL
   units <- as.vector(vctrs::vec_group_id(vctrs::new_data_frame(keys)))
   time <- set_columns(check_name(replicate, "replicate"), data, read)
   sets <- sets[do.call(order, c(unname(lapply(time, `[`, sets)), list(read$pairs$first[sets], method = "radix")))]
-  turn <- stats::ave(sets, units[sets] * length(problems) + asked$problem[sets], FUN = seq_along)
+  question <- units[sets] * length(problems) + asked$problem[sets]
+  turn <- vctrs::vec_rank(question, ties = "sequential") - vctrs::vec_rank(question, ties = "min") + 1L
   replicates <- check_replicated(max(turn))
   labels <- pattern_cells(length(problems), replicates, form)
   answers <- answer_matrix(

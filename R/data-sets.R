@@ -75,6 +75,10 @@ group_sums <- function(x, sets) {
   rust_run_sums(as.double(x), sets$group_starts)
 }
 
+bin_sums <- function(x, bin, count = max(bin)) {
+  rust_bin_sums(as.double(x), as.integer(bin), count)
+}
+
 describe_first_set <- function(sets, row) {
   paste0("The first is in the set with ", describe_keys(vctrs::vec_slice(sets$keys, row)), ".")
 }
@@ -88,14 +92,15 @@ merged_hint <- paste(
   "as in `| subject + trial`."
 )
 
+# `x` is numeric.
 varies_within_sets <- function(x, sets) {
-  x != x[sets$first_row][sets$of_row]
+  rust_varies(as.double(x), sets$of_row, sets$first_row)
 }
 
 check_constant_in_sets <- function(x, name, sets, hint = NULL) {
-  differs <- varies_within_sets(x, sets)
-  if (any(differs)) {
-    abort_sets(name, "varies within a set", which(differs), sets, hint = c(hint, merged_hint))
+  if (varies_within_sets(x, sets)) {
+    rows <- which(x != x[sets$first_row][sets$of_row])
+    abort_sets(name, "varies within a set", rows, sets, hint = c(hint, merged_hint))
   }
 }
 

@@ -60,6 +60,12 @@ rust_all_indices <- function(values, most) .Call(wrap__rust_all_indices, values,
 
 rust_run_sums <- function(values, starts) .Call(wrap__rust_run_sums, values, starts)
 
+rust_bin_sums <- function(values, bins, count) .Call(wrap__rust_bin_sums, values, bins, count)
+
+rust_gather <- function(values, places, offsets) .Call(wrap__rust_gather, values, places, offsets)
+
+rust_varies <- function(values, set_of_row, first_rows) .Call(wrap__rust_varies, values, set_of_row, first_rows)
+
 rust_runs_repeat <- function(values, starts) .Call(wrap__rust_runs_repeat, values, starts)
 
 rust_first_rows <- function(ids) .Call(wrap__rust_first_rows, ids)

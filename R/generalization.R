@@ -35,7 +35,7 @@ score_new_data <- function(fit, data, by) {
   prepared <- check_estimated(prepare_fit(fit, data, within = by))
   scored <- coarser_groups(prepared$sets, by)
   group <- scored$of_set
-  total <- function(x) as.vector(rowsum(x, group))
+  total <- function(x) bin_sums(x, group)
   kind <- prepared$response$kind
   table <- data.frame(group = seq_len(max(group)), nobs = NA_real_, logLik = NA_real_)
   if (kind != "proportions") {

@@ -40,15 +40,12 @@
 #' @export
 gaze_behaviour <- function(object, data = NULL, by = NULL) {
   items <- gaze_items(object, data, by)
-  chosen <- items[items$chosen, ]
-  influence <- function(x) {
-    ahead <- x$gaze_lead > 1e-9
-    if (any(ahead)) mean(x$residual[ahead]) - mean(x$residual[!ahead]) else NA_real_
-  }
-  by_person <- function(x, measure) vapply(split(x, x$person), measure, 0, USE.NAMES = FALSE)
+  mean_of <- function(x, rows) bin_sums(x * rows, items$person) / bin_sums(rows, items$person)
+  ahead <- items$gaze_lead > 1e-9
+  influence <- mean_of(items$residual, ahead) - mean_of(items$residual, !ahead)
   columns <- list(
-    trials = tabulate(chosen$person), mean_rt = by_person(chosen, function(x) mean(x$rt)),
-    p_best = by_person(chosen, function(x) mean(x$is_best)), gaze_influence = by_person(items, influence)
+    trials = tabulate(items$person[items$chosen]), mean_rt = mean_of(items$rt, items$chosen),
+    p_best = mean_of(items$is_best, items$chosen), gaze_influence = replace(influence, is.nan(influence), NA)
   )
   check_new_columns(names(columns), names(attr(items, "people")))
   tibble::new_tibble(c(attr(items, "people"), columns), nrow = length(columns$trials), class = "cogchoice_behaviour")
@@ -78,12 +75,12 @@ gaze_items <- function(object, data, by) {
   value <- read$attributes[[1]]
   lead <- function(x) x - (set_sums(x, sets)[sets$of_row] - x) / (sets$sizes[sets$of_row] - 1)
   best_other <- highest_other(value, sets)
-  items <- data.frame(
+  items <- vctrs::data_frame(
     person = group_of_sets(sets)[sets$of_row], trial = sets$of_row, chosen = read$response$values > 0,
     rt = read$times[sets$of_row], is_best = value >= best_other, value_lead = lead(value),
     gaze_lead = lead(read$attributes[[2]]), others_range = best_other + highest_other(-value, sets)
   )
-  items$residual <- unsplit(lapply(split(items, items$person), value_residuals), items$person)
+  items$residual <- value_residuals(items)
   structure(items, people = sets$groups)
 }
 
@@ -95,8 +92,17 @@ highest_other <- function(x, sets) {
 
 # Separated choices have no finite coefficients, but their residuals converge, to 0.
 value_residuals <- function(items) {
-  design <- cbind(1, items$value_lead, items$others_range)
-  control <- list(epsilon = 1e-12, maxit = 100)
-  regression <- suppressWarnings(stats::glm.fit(design, items$chosen, family = stats::binomial(), control = control))
-  items$chosen - regression$fitted.values
+  # Ratings repeat, so each person has far fewer cells than items.
+  cell <- vctrs::vec_group_id(items[c("person", "value_lead", "others_range")])
+  first <- rust_first_rows(cell)
+  design <- cbind(1, items$value_lead[first], items$others_range[first])
+  offered <- tabulate(cell)
+  shares <- bin_sums(items$chosen, cell) / offered
+  for (own in split(seq_along(first), items$person[first])) {
+    shares[own] <- suppressWarnings(stats::glm.fit(
+      design[own, , drop = FALSE], shares[own], offered[own],
+      family = stats::binomial(), control = list(epsilon = 1e-12, maxit = 100)
+    ))$fitted.values
+  }
+  items$chosen - shares[cell]
 }

@@ -75,7 +75,7 @@ gaze_from_fixations <- function(data, fixations, by = c("subject", "trial"), opt
       "Remove fixations of anything else, and those of excluded trials."
     ))
   }
-  dwell <- as.vector(rowsum(c(time, numeric(nrow(data))), c(row, seq_len(nrow(data)))))
+  dwell <- bin_sums(time, row, nrow(data))
   total <- set_sums(dwell, sets)[sets$of_row]
   if (any(total == 0)) {
     abort_sets(option, "has no fixation of any of its trial's items", which(total == 0), sets, "Remove these trials.")

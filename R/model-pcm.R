@@ -64,7 +64,7 @@ read_data.cogchoice_pcm <- function(model, data, by, observed, encoding) { # nol
   read$sets <- sort_within_sets(sets, position)
   read$attributes <- list(as.double(sets$sizes[sets$of_row]))
   # Nothing happens at position 1, which borrows the first step's cell.
-  read$predictors$data$step <- factor(data[[".step"]] %||% pmax(position, 2))
+  read$predictors$data$step <- factor(data[[".step"]] %||% pmax(as.integer(position), 2L))
   read
 }
 

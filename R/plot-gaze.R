@@ -52,7 +52,7 @@ plot_gaze <- function(..., data = NULL, by = NULL, bins = 7, seed = 1) {
 }
 
 gaze_panels <- function(items) {
-  panel <- function(x, y, rows = TRUE) data.frame(person = items$person, x = round(x, 9), y = as.double(y))[rows, ]
+  panel <- function(x, y, rows = TRUE) list(person = items$person[rows], x = round(x[rows] * 1e9) / 1e9, y = y[rows])
   best <- which(items$is_best)
   list(
     "Time (s) by the best value" = panel(items$value_lead, items$rt, best[!duplicated(items$trial[best])]),
@@ -64,11 +64,14 @@ gaze_panels <- function(items) {
 
 binned_means <- function(panels, breaks) {
   one <- function(name) {
-    bins <- split(panels[[name]], findInterval(panels[[name]]$x, breaks[[name]], left.open = TRUE))
-    several <- length(unique(panels[[name]]$person)) > 1
-    means <- unname(lapply(bins, function(bin) if (several) as.vector(tapply(bin$y, bin$person, mean)) else bin$y))
+    panel <- panels[[name]]
+    bin <- findInterval(panel$x, breaks[[name]], left.open = TRUE) + 1L
+    # Errors are between people, or for one person between trials.
+    unit <- if (max(panel$person) > 1) panel$person else seq_along(bin)
+    cell <- vctrs::vec_group_id(vctrs::new_data_frame(list(bin = bin, unit = unit)))
+    means <- unname(split(bin_sums(panel$y, cell) / tabulate(cell), bin[rust_first_rows(cell)]))
     data.frame(
-      panel = factor(name, names(panels)), x = unname(vapply(bins, function(bin) mean(bin$x), 0)),
+      panel = factor(name, names(panels)), x = (bin_sums(panel$x, bin) / tabulate(bin))[tabulate(bin) > 0],
       y = vapply(means, mean, 0),
       std.error = vapply(means, function(y) if (length(y) > 1) stats::sd(y) / sqrt(length(y)) else 0, 0)
     )

@@ -86,12 +86,13 @@ truths_of_model <- function(model, data, params, times, priors, seed) {
   data <- as_model_data(model, data)
   prepared <- c(prepare(model, data, observed = FALSE), list(data = data))
   table <- truth_table(params, times, seed)
-  resolve <- function(row) {
-    values <- stats::setNames(table[row, ], colnames(table))
-    if (is.null(prepared$effects)) resolve_params(values, prepared) else resolve_hierarchy(values, prepared)
+  truths <- if (is.null(prepared$effects)) {
+    t(resolve_rows(table, prepared))
+  } else {
+    apply(table, 1, function(row) resolve_hierarchy(stats::setNames(row, colnames(table)), prepared))
   }
   names <- c(prepared$coefficients$name, prepared$effects$spreads$name)
-  truths <- array(unlist(lapply(seq_len(times), resolve)), c(length(names), 1, times), list(names, NULL, NULL))
+  truths <- array(truths, c(length(names), 1, times), list(names, NULL, NULL))
   new_truths(prepared, truths, seed)
 }
 

@@ -28,7 +28,7 @@ hold_references <- function(table, model, designs) {
 # Adds to the encoding of a scale what the options of a set have in common, and so cancels: for cells
 # the `strata` that each need a reference, and for a regression the columns that are `cancelled`.
 note_cancelling <- function(design, sets) {
-  is_constant <- function(x) !any(varies_within_sets(x[design$cell], sets))
+  is_constant <- function(x) !varies_within_sets(x[design$cell], sets)
   encoding <- design$encoding
   if (is.null(design[["design"]])) {
     common <- if (length(encoding$cells) > 1) Filter(is_constant, encoding$cells)

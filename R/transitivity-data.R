@@ -26,13 +26,18 @@ read_pairs <- function(formula, data, by) {
 # `counts` has a matrix for each person, of how often the row beat the column, among the options that they met.
 read_pair_counts <- function(formula, data, by) {
   read <- read_pairs(formula, data, by)
-  of_person <- function(pairs) {
-    pairs <- pairs[pairs$wins + pairs$losses > 0, ]
-    winner <- droplevels(c(pairs$one, pairs$other))
-    check_limit(nlevels(winner), limits$options, "options for one person")
-    tapply(c(pairs$wins, pairs$losses), list(winner, droplevels(c(pairs$other, pairs$one))), sum, default = 0)
+  pairs <- read$pairs
+  sides <- cbind(as.integer(pairs$one), as.integer(pairs$other))
+  of_person <- function(sets) {
+    sets <- sets[pairs$wins[sets] + pairs$losses[sets] > 0]
+    met <- sort(unique(c(sides[sets, ])))
+    size <- length(met)
+    check_limit(size, limits$options, "options for one person")
+    cell <- match(sides[sets, ], met) + size * (match(sides[sets, 2:1], met) - 1)
+    wins <- bin_sums(c(pairs$wins[sets], pairs$losses[sets]), cell, size^2)
+    matrix(wins, size, dimnames = rep(list(levels(pairs$one)[met]), 2))
   }
-  counts <- unname(lapply(split(read$pairs, read$pairs$group), of_person))
+  counts <- unname(lapply(split(seq_len(nrow(pairs)), pairs$group), of_person))
   few <- which(vapply(counts, nrow, 0L) < 3)[1]
   if (!is.na(few)) {
     abort("data", "Transitivity needs choices among three options or more", describe_group(read$groups, few), ".")
@@ -50,17 +55,17 @@ violated_triples <- function(wins, person) {
     bc <- between(2, 3)
     ac <- between(1, 3) + 1e-12
     chain <- ab >= 0.5 & bc >= 0.5
-    cbind(
+    list(
       wst = chain & ac < 0.5, mst = chain & ac < pmin(ab, bc), sst = chain & ac < pmax(ab, bc),
       triangle = ab + bc - ac > 1
     )
   }
   orders <- list(1:3, c(1, 3, 2), c(2, 1, 3), c(2, 3, 1), c(3, 1, 2), 3:1)
   labels <- function(place) rownames(p)[triples[place, ]]
-  data.frame(
-    person = rep(person, ncol(triples)), one = labels(1), two = labels(2), three = labels(3),
-    Reduce(`|`, lapply(orders, violations))
-  )
+  vctrs::new_data_frame(c(
+    list(person = rep(person, ncol(triples)), one = labels(1), two = labels(2), three = labels(3)),
+    do.call(Map, c(function(...) Reduce(`|`, list(...)), lapply(orders, violations)))
+  ))
 }
 
 count_violations <- function(triples, person, kind) {

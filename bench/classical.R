@@ -58,22 +58,6 @@ peer <- measure(function() {
 }, rounds = 3 * has_package("survival"))
 rows$clogit <- result("conditional logit, 20,000 sets of 6 (survival)", ours, peer, 1, agrees(ours$value, peer$value))
 
-# The peak memory is that of a fresh process, R and the data included.
-saveRDS(tournament(1e4, 1e6), path, compress = FALSE)
-job <- quote({
-  library(cogchoice)
-  options(cogchoice.threads = 1, cli.progress_show_after = Inf)
-  games <- readRDS(commandArgs(TRUE))
-  seconds <- system.time(f <- fit(luce_model(chosen ~ option | set_id), choices_from_winners(games)))[[3]]
-  peak <- if (file.exists("/proc/self/status")) grep("VmHWM", readLines("/proc/self/status"), value = TRUE)
-  cat(seconds, as.numeric(gsub("\\D", "", peak))[1] / 1024, as.integer(glance(f)$converged), sep = "\n")
-})
-script <- tempfile()
-writeLines(deparse(job), script)
-large <- as.numeric(system2(file.path(R.home("bin"), "Rscript"), c(script, path), stdout = TRUE))
-rows$large <- result(
-  sprintf("10,000 items, a million games (limit 10 s), in %.0f MB (limit 1,000)", large[2]),
-  list(seconds = large[1]), list(seconds = 10), 1, large[3] == 1 && large[2] < 1000
-)
+rows$large <- within_memory("10,000 items, a million games", tournament(1e4, 1e6), fit_games, limit = 10)
 
 do.call(rbind, rows)

@@ -39,7 +39,7 @@ run_job <- function(file, scale, thorough) {
     if (thorough && one$seconds > 1) {
       two <- on_threads(2, measure(call, 1, wall_seconds)$seconds)
       row$gain <- one$seconds / two
-      row$stop <- on_threads(2, max(vapply(two * c(0.1, 0.4, 0.7), seconds_to_stop, 0, call = call)))
+      row$stop <- on_threads(2, max(vapply(two * c(0.05, 0.2, 0.6), seconds_to_stop, 0, call = call)))
     }
     rows[[length(rows) + 1]] <<- row
     invisible(one$value)
@@ -64,13 +64,15 @@ time_job <- function(name, thorough) {
   long <- large$seconds > 1
   table <- data.frame(
     job = name, call = strtrim(large$call, 70), small_ms = signif(1000 * small$seconds, 2),
-    large_s = signif(large$seconds, 2), time_x = round(large$seconds / tenth$seconds, 1), mb = round(large$mb),
+    large_s = round(large$seconds, 2), time_x = round(large$seconds / tenth$seconds, 1), mb = round(large$mb),
     mb_x = ifelse(tenth$mb > 10, round(large$mb / tenth$mb, 1), NA), core = round(large$core, 2),
     threads_x = round(large$gain, 2), ctrl_c_s = round(large$stop, 2)
   )
+  # Plots and converters never call the core.
+  has_core <- table$core > 0
   misses <- cbind(
-    time = table$time_x > 12, memory = table$mb_x > 12, R = table$core < 0.5, threads = table$threads_x < 1.7,
-    `Ctrl-C` = table$ctrl_c_s > 1
+    time = table$time_x > 12, memory = table$mb_x > 12, R = has_core & table$core < 0.5,
+    threads = has_core & table$threads_x < 1.7, `Ctrl-C` = table$ctrl_c_s > 1
   )
   table$misses <- apply(misses & long, 1, function(missed) toString(colnames(misses)[which(missed)]))
   table

@@ -45,7 +45,7 @@ seconds_to_stop <- function(call, after) {
 
 # Calls `work(...)` in a new R process, which has the package and these functions.
 in_fresh_process <- function(work, ...) {
-  worker <- parallel::makePSOCKcluster(1, outfile = "")
+  worker <- parallel::makePSOCKcluster(1)
   on.exit(parallel::stopCluster(worker))
   parallel::clusterEvalQ(worker, {
     library(cogchoice)

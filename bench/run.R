@@ -1,25 +1,10 @@
 # Times cogchoice beside its peers, on one thread and in one run, and fails if a target is missed.
-# Arguments name the suites to run; the default is race, dynamic, trees, classical, transitivity and bayes.
+# Arguments name the suites to run. The default is
+# race, dynamic, trees, classical, transitivity, bayes and memory.
 
 library(cogchoice)
+source("bench/measure.R")
 options(cogchoice.threads = 1, cli.progress_show_after = Inf, width = 160)
-
-# The median CPU seconds of one call, over `rounds` of at least 0.3 seconds each, and its value.
-# With no rounds, as for a peer that is absent, the time is NA.
-measure <- function(call, rounds = 5, clock = function() sum(proc.time()[1:2])) {
-  value <- NULL
-  round <- function(...) {
-    gc()
-    calls <- 0
-    begun <- clock()
-    while (calls == 0 || clock() - begun < 0.3) {
-      value <<- call()
-      calls <- calls + 1
-    }
-    (clock() - begun) / calls
-  }
-  list(seconds = stats::median(vapply(seq_len(rounds), round, 0)), value = value)
-}
 
 # A row counts only if our result is as good as the peer's.
 result <- function(work, ours, peer, target, as_good) {
@@ -32,12 +17,21 @@ result <- function(work, ours, peer, target, as_good) {
 
 # Elapsed time on one thread over that on two.
 thread_gain <- function(work, call) {
-  on <- function(threads) {
-    withr::with_options(list(cogchoice.threads = threads), measure(call, 3, function() proc.time()[[3]]))
-  }
-  two <- on(2)
-  one <- on(1)
+  two <- on_threads(2, measure(call, 3, wall_seconds))
+  one <- measure(call, 3, wall_seconds)
   result(paste(work, "(2 threads against 1)"), two, one, 1.7, identical(one$value, two$value))
+}
+
+# The time of a fit, and the peak memory of a fresh process that loads the data and fits them.
+within_memory <- function(work, data, fit_to, limit = NA) {
+  path <- withr::local_tempfile()
+  saveRDS(data, path, compress = FALSE)
+  run <- in_fresh_process(function(path, fit_to) {
+    data <- readRDS(path)
+    c(measure(function() glance(fit_to(data))$converged, 1), mb = peak_memory())
+  }, path, fit_to)
+  row <- result(sprintf("%s, in %.0f MB (limit 1,000)", work, run$mb), run, list(seconds = limit), 1, run$value)
+  replace(row, "met", run$value && run$mb < 1000 && !isTRUE(run$seconds > limit))
 }
 
 has_package <- function(name) {
@@ -52,7 +46,7 @@ shared_file <- function(...) {
 
 suites <- commandArgs(trailingOnly = TRUE)
 if (length(suites) == 0) {
-  suites <- c("race", "dynamic", "trees", "classical", "transitivity", "bayes")
+  suites <- c("race", "dynamic", "trees", "classical", "transitivity", "bayes", "memory")
 }
 results <- do.call(rbind, lapply(suites, function(suite) source(file.path("bench", paste0(suite, ".R")))$value))
 print(results, row.names = FALSE, right = FALSE)

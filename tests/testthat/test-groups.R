@@ -17,7 +17,7 @@ test_that("the same holds for posteriors", {
   expect_identical(is.na(tidy(f, conf.int = TRUE)$conf.low), c(FALSE, TRUE, FALSE))
   expect_identical(glance(f)$converged, c(TRUE, FALSE, TRUE))
   expect_output(print(summary(f)), "The fit failed for id = 2.", fixed = TRUE)
-  expect_refusal(loo::loo(f), "data", "no estimate")
+  expect_refusal(loo::loo(f), "data", "The fit failed for id = 2. This needs every group")
   expect_refusal(posterior_of(no_guessing, three_people[2, ]), "numerical", "The data are impossible wherever")
 })
 

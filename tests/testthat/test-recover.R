@@ -48,3 +48,16 @@ test_that("the sampler is calibrated for an ordered MPT, for GLAM and for a hier
   design <- data.frame(subject = 1:12, age = c(1:11, 20))
   expect_calibrated(mpt_2ht(Do ~ age + (1 | p | subject), g ~ (1 | p | subject)), design, 500, size = 30, chains = 2)
 })
+
+test_that("a table of truths is checked in every row, and reaches cells and aliases", {
+  model <- mpt_2ht(g ~ speed)
+  design <- data.frame(speed = c("fast", "slow"))
+  truths <- data.frame(Dn = c(0.3, 0.5, 0.4), g = c(0.6, 0.4, 0.5), `g[slow]` = c(0.3, 0.5, 0.4), check.names = FALSE)
+  recovery <- recover_parameters(model, design, truths, size = 200, seed = 1)
+  expect_identical(recovery$truth, as.vector(t(truths)))
+  expect_refusal(
+    recover_parameters(model, design, cbind(truths, Do = c(0.4, 0.5, 0.3)), size = 9), "parameter", "different values"
+  )
+  truths$g[3] <- 1.5
+  expect_refusal(recover_parameters(model, design, truths, size = 9), "parameter", "`g` the value 1.5")
+})

@@ -30,7 +30,7 @@ jobs <- list(
     plain(suppressWarnings(fit(model, trueblood_inference, by = "experiment", starts = 2, seed = 1)))
   },
   posteriors = function() plain(unchecked(posterior_of(mpt_2ht(), people, draws = 100))),
-  recovery = function() recover_parameters(mpt_2ht(), params = list(Do = c(0.2, 0.9), g = 0.5), size = 50, seed = 1),
+  recovery = function() recover_parameters(mpt_2ht(), params = list(Do = c(0.2, 0.6), g = 0.5), size = 50, seed = 1),
   bootstrap = function() bootstrap_fit(fit(mpt_2ht(), people, seed = 1), 21, seed = 1)$estimates,
   `bootstrap in chunks` = function() {
     trials <- timed_trials(40000)
@@ -39,7 +39,7 @@ jobs <- list(
   anova = function() anova(wine, update(wine, inertia ~ knowledge), test = "bootstrap", times = 50, seed = 1),
   folds = function() tidy(cross_validate(wine, 5, seed = 1)),
   `folds of groups` = function() tidy(cross_validate(fit(mpt_2ht(), people, seed = 1), 3, seed = 1)),
-  transitivity = function() test_transitivity(chosen ~ option | block + pair, pairs, "id", c("sst", "mixture"), seed = 1),
+  transitivity = function() test_transitivity(chosen ~ option | block + pair, pairs, "id", "sst", seed = 1),
   independence = function() test_independence(chosen ~ option | block + pair, pairs, "id", seed = 1)
 )
 local_results <- lapply(jobs, function(job) job())

@@ -25,6 +25,33 @@ fn rust_run_sums(values: &[f64], starts: &[i32]) -> Vec<f64> {
     runs(values, starts).map(|run| run.iter().sum()).collect()
 }
 
+// The sum of the values in each of `count` bins, which count from 1.
+#[extendr]
+fn rust_bin_sums(values: &[f64], bins: &[i32], count: i32) -> Vec<f64> {
+    let mut sums = vec![0.0; count as usize];
+    values.iter().zip(bins).for_each(|(value, &bin)| sums[bin as usize - 1] += value);
+    sums
+}
+
+// `values[outer(places, offsets, "+")]`, without the matrix of positions.
+#[extendr]
+fn rust_gather(values: &[f64], places: &[i32], offsets: &[f64]) -> Doubles {
+    let mut out = Doubles::new(places.len() * offsets.len());
+    for (column, &offset) in out.chunks_mut(places.len().max(1)).zip(offsets) {
+        column
+            .iter_mut()
+            .zip(places)
+            .for_each(|(x, &at)| *x = values[offset as usize + at as usize - 1].into());
+    }
+    out
+}
+
+// Whether any value differs from that in the first row of its set. Both count from 1.
+#[extendr]
+fn rust_varies(values: &[f64], set_of_row: &[i32], first_rows: &[i32]) -> bool {
+    values.iter().zip(set_of_row).any(|(&x, &set)| x != values[first_rows[set as usize - 1] as usize - 1])
+}
+
 // Whether any run holds a value twice. Runs are sets, so they are short.
 #[extendr]
 fn rust_runs_repeat(values: &[i32], starts: &[i32]) -> bool {
@@ -59,6 +86,9 @@ extendr_module! {
     fn rust_all_within;
     fn rust_all_indices;
     fn rust_run_sums;
+    fn rust_bin_sums;
+    fn rust_gather;
+    fn rust_varies;
     fn rust_runs_repeat;
     fn rust_first_rows;
     fn rust_components;

@@ -6,6 +6,7 @@ use rand::seq::SliceRandom;
 use super::Study;
 use super::layout::{Layout, Packing};
 use super::loss::{Criterion, Loss, PRECISION, outlier_weight, positions};
+use super::scores::Scores;
 use super::workspace::{Runner, Terms};
 use crate::math::lanes::{Lanes, dot};
 use crate::math::random::stream;
@@ -90,25 +91,19 @@ impl Loss for BlockLoss<'_> {
     fn information(&self, coefficients: &[f64], free: &[usize]) -> Result<DMatrix<f64>> {
         let position = positions(coefficients.len(), free);
         let request = Request { gradient: true, unchosen: true };
-        let empty = || DMatrix::zeros(free.len(), free.len());
-        let parts = self.runner.fold(coefficients, request, empty, |information, terms| {
-            let (mut score, mut entries) = (Vec::new(), Vec::new());
-            for lane in 0..terms.block.len {
-                let weight = self.information_weight(&terms, lane);
-                if weight == 0.0 {
-                    continue;
+        let empty = || (DMatrix::zeros(free.len(), free.len()), Scores::new(free.len()));
+        let parts = self.runner.fold(coefficients, request, empty, |(information, scores), terms| {
+            let add = |index: usize, lanes, factor, slopes: &Lanes| {
+                if let Some(at) = position[index] {
+                    scores.add(at, lanes, factor, slopes);
                 }
-                self.runner.study.map.score(terms.block, lane, terms.gradient, terms.link_slopes, &mut score);
-                entries.clear();
-                entries.extend(score.iter().filter_map(|&(index, slope)| Some((position[index]?, slope))));
-                for &(column, one) in &entries {
-                    entries
-                        .iter()
-                        .for_each(|&(row, other)| information[(row, column)] += weight * one * other);
-                }
-            }
+            };
+            self.runner.study.map.for_each_score(terms.block, terms.gradient, terms.link_slopes, add);
+            let weight =
+                |lane| if lane < terms.block.len { self.information_weight(&terms, lane) } else { 0.0 };
+            scores.drain_products(&Lanes::from_fn(weight), information);
         })?;
-        Ok(parts.into_iter().fold(empty(), |total, part| total + part))
+        Ok(parts.into_iter().fold(empty().0, |total, part| total + part.0))
     }
 }
 

@@ -14,6 +14,7 @@ mod optimise;
 mod pointwise;
 mod profile;
 mod restricted;
+mod scores;
 mod scoring;
 mod simulate;
 mod simulated;

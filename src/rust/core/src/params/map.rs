@@ -1,5 +1,7 @@
 //! Carries coefficients to a block's parameter values, and a model's gradient back.
 
+use std::ops::Range;
+
 use super::Term;
 use crate::math::elementary::ln;
 use crate::math::lanes::{LANES, Lanes, dot, inner, vectorised};
@@ -106,8 +108,12 @@ impl ParameterMap<'_> {
                 if cell != last.0 {
                     last = (cell, term.value_or_log(cell, coefficients));
                 }
-                values[run.clone()].fill(last.1.0);
-                slopes[run].fill(last.1.1);
+                // Most runs of a covariate are one lane, which is not worth a loop.
+                (values[run.start], slopes[run.start]) = last.1;
+                if run.len() > 1 {
+                    values[run.clone()].fill(last.1.0);
+                    slopes[run].fill(last.1.1);
+                }
             }
             if term.needs_log() {
                 take_logs(values, slopes);
@@ -143,20 +149,24 @@ impl ParameterMap<'_> {
         }
     }
 
-    /// One lane's gradient as (coefficient, derivative) pairs, in which a coefficient may recur.
-    pub fn score(
+    /// Calls `visit` with the parts of each lane's gradient: a coefficient, some lanes, and a factor
+    /// for the derivatives that follow. A coefficient may recur.
+    pub fn for_each_score(
         &self,
         block: &Block,
-        lane: usize,
         gradient: &Slots,
         link_slopes: &Slots,
-        out: &mut Vec<(usize, f64)>,
+        mut visit: impl FnMut(usize, Range<usize>, f64, &Lanes),
     ) {
-        out.clear();
         for (parameter, term, option) in self.slots_of(block) {
-            let slope = gradient.get(parameter, option)[lane] * link_slopes.get(parameter, option)[lane];
-            let cell = term.cell(block.first_row[lane] as usize + option);
-            term.for_each_entry(cell, |index, weight| out.push((index, weight * slope)));
+            let (gradient, slopes) = (gradient.get(parameter, option), link_slopes.get(parameter, option));
+            let mut visit_run = |run: Range<usize>| {
+                let cell = term.cell(block.first_row[run.start] as usize + option);
+                term.for_each_entry(cell, |index, weight| {
+                    visit(index, run.clone(), weight * slopes[run.start], gradient);
+                });
+            };
+            if term.is_constant() { visit_run(0..LANES) } else { block.runs().for_each(visit_run) }
         }
     }
 

@@ -71,7 +71,7 @@ impl<'a> Term<'a> {
     }
 
     /// Calls `visit` with each coefficient that enters a cell's linear predictor, and its weight.
-    #[inline]
+    #[inline(always)]
     pub fn for_each_entry(&self, cell: usize, mut visit: impl FnMut(usize, f64)) {
         match &self.regression {
             None => visit(self.coefficients.start + cell, 1.0),
