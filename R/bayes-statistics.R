@@ -6,8 +6,9 @@ chosen_measures <- function(statistic, prepared, keys) {
   if (is.function(statistic)) {
     return(list(user_measure(statistic, prepared)))
   }
-  sorted <- if (length(keys) > 0) sorted_keys(keys) else vctrs::new_data_frame(n = 1L)
-  cell <- vctrs::vec_match(keys, sorted)
+  groups <- sorted_groups(keys)
+  sorted <- groups$keys
+  cell <- groups$of_row
   is_tree <- !is.null(prepared$columns)
   possible <- c(
     T1 = is_tree, T2 = is_tree && min(tabulate(cell)) > length(prepared$columns), choices = TRUE,

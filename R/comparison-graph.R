@@ -39,7 +39,7 @@ comparison_graph <- function(prepared) {
   cell <- in_core_order(design$cell, sets)
   merged <- replace(seq_along(is_fixed), is_fixed, which(is_fixed)[1])[cell]
   group <- rep(group_of_sets(sets), sets$sizes)
-  node <- as.vector(vctrs::vec_group_id(if (is.null(sets$groups)) merged else (group - 1) * length(is_fixed) + merged))
+  node <- group_ids(list(group, merged))
   first <- rust_first_rows(node)
   counts <- in_core_order(prepared$response$values, sets)
   if (model$has_ties) {

@@ -19,7 +19,7 @@ find_contrasts <- function(prepared, by, effect, role) {
   rank <- if (is.factor(effects)) as.integer(effects) else as.vector(vctrs::vec_group_id(effects))
   of_sets <- data.frame(group = group[rows$target], rank, target = label[rows$target], rival = label[rows$competitor])
   contexts <- sorted_keys(of_sets)
-  cell <- as.vector(vctrs::vec_group_id(contexts[c("group", "rank")]))
+  cell <- group_ids(contexts[c("group", "rank")])
   first <- !duplicated(cell)
   contrasts <- c(rows, list(
     sets = sets, context = vctrs::vec_match(of_sets, contexts), cell = cell, groups = measured$groups,
@@ -114,7 +114,7 @@ contrast_tests <- function(contrasts, target, competitor, all, paired) {
   error <- sqrt(total(variance(target, target + competitor)))
   # A pair that is the baseline of both its options cancels.
   side <- ifelse(contrasts$pairs$target_is_low, 1, -1)
-  shared <- as.vector(vctrs::vec_group_id(data.frame(cell, pair = contrasts$pairs$of_context)))
+  shared <- group_ids(list(cell, contrasts$pairs$of_context))
   net <- rowsum(side, shared)[shared]
   n <- paired$low + paired$high
   gain <- total(share(target, all) - 0.5 - side * (share(paired$low, n) - 0.5))

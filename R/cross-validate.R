@@ -75,8 +75,7 @@ deal_folds <- function(fit, prepared, folds, seed) {
   count <- if (alternate) 2L else check_whole(folds, "folds", 2, min(sum(counts), 1000))
   check_limit(max(sum(counts), count * as.double(length(counts))), limits$values, "choices or rows in folds")
   row <- rep(seq_along(counts), whole_totals(counts))
-  people <- vctrs::new_data_frame(condition_columns(person_columns(fit), prepared), n = length(counts))
-  person <- vctrs::vec_group_id(people)[row]
+  person <- group_ids(condition_columns(person_columns(fit), prepared), length(counts))[row]
   fold <- if (alternate) {
     stats::ave(prepared$sets$first_row[prepared$sets$of_row[row]], person, FUN = rank) %% 2
   } else {

@@ -69,12 +69,6 @@ check_complete <- function(x, name, describe = function(row) NULL) {
   x
 }
 
-# Each label's place among the `known` ones, or 0. Only the distinct labels are turned into text.
-label_positions <- function(labels, known) {
-  distinct <- vctrs::vec_unique(labels)
-  match(as_label(distinct), known, 0L)[vctrs::vec_match(labels, distinct)]
-}
-
 numeric_column <- function(x, name) {
   if (!is.numeric(x) || NCOL(x) != 1) {
     words <- if (is.character(x) || is.factor(x)) which(is.na(suppressWarnings(as.numeric(as.character(x)))))

@@ -28,7 +28,7 @@ counts_from_trials <- function(formula, data, by = NULL, option = "option") {
       "formula", "The attributes to average must be plain columns.", hint = "Transform them in the model's formula."
     )
   }
-  attributes <- named_columns(setdiff(as.character(attributes), option), data)
+  attributes <- named_columns(setdiff(vapply(attributes, as.character, ""), option), data)
   check_new_columns(c("set_id", option, names(attributes), "n", "proportion"), check_names(by, "by"))
   sets <- read_sets(parts, data, by)
   labels <- read_options(parts, NULL, data, sets)$labels
@@ -38,16 +38,15 @@ counts_from_trials <- function(formula, data, by = NULL, option = "option") {
   }
 
   condition <- group_of_sets(sets)
-  keys <- vctrs::new_data_frame(list(condition = condition[sets$of_row], option = labels))
-  cells <- sorted_keys(keys)
-  cell <- vctrs::vec_match(keys, cells)
+  sorted <- sorted_groups(vctrs::new_data_frame(list(condition = condition[sets$of_row], option = labels)))
+  cells <- sorted$keys
   incomplete <- sets$sizes < tabulate(cells$condition)[condition]
   if (any(incomplete)) {
     abort_sets(option, "lacks an option that other trials of the condition have", which(incomplete[sets$of_row]), sets,
       hint = "Add a column that tells these sets apart to `by`."
     )
   }
-  total <- function(x) bin_sums(x, cell)
+  total <- function(x) bin_sums(x, sorted$of_row)
   weight <- response$totals[sets$of_row]
   trials <- group_sums(response$totals, sets)[cells$condition]
   vctrs::new_data_frame(c(

@@ -11,7 +11,7 @@ encode_parameter <- function(parameter, formula, source, encoding = NULL, as_cel
     check_same_types(labels, names(encoding$levels), parameter$name)
   }
   predictors <- vctrs::new_data_frame(lapply(frame, drop_classes), n = nrow(frame))
-  cell <- as.vector(vctrs::vec_group_id(predictors))
+  cell <- group_ids(predictors, nrow(frame))
   if (!parameter$by_option) {
     check_set_level(cell, predictors, parameter$name, sets)
   }

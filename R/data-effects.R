@@ -63,7 +63,7 @@ encode_levels <- function(terms, prepared, keys) {
   predictors <- prepared$predictors
   name <- terms[[1]]$factor
   given <- vctrs::new_data_frame(named_columns(terms[[1]]$variables, predictors$data))
-  cell <- as.vector(vctrs::vec_group_id(given))
+  cell <- group_ids(given, nrow(given))
   for (term in terms) {
     if (!parameter_row(prepared$model, term$parameter)$by_option) {
       check_set_level(cell, given, term$parameter, predictors$sets)
@@ -80,13 +80,6 @@ encode_levels <- function(terms, prepared, keys) {
     )
   }
   list(keys = keys, level = level[cell])
-}
-
-# Matches rows as they print, so that the number 1 is the label "1".
-match_labels <- function(keys, known) {
-  labels <- lapply(known, function(x) as_label(vctrs::vec_unique(x)))
-  as_codes <- function(x) vctrs::new_data_frame(Map(label_positions, x, labels))
-  vctrs::vec_match(as_codes(keys[names(known)]), as_codes(known))
 }
 
 # The pairs of a factor's columns that are correlated, in the core's order.

@@ -47,7 +47,7 @@ patterns_from_trials <- function(formula, data, problems, unit, replicate = NULL
   sets <- which(!is.na(asked$problem))
   read$pairs$losses <- abs(read$pairs$losses - asked$is_reversed)
   keys <- c(list(.group = read$pairs$group), set_columns(check_names(unit, "unit"), data, read))
-  units <- as.vector(vctrs::vec_group_id(vctrs::new_data_frame(keys)))
+  units <- group_ids(keys)
   time <- set_columns(check_name(replicate, "replicate"), data, read)
   sets <- sets[do.call(order, c(unname(lapply(time, `[`, sets)), list(read$pairs$first[sets], method = "radix")))]
   question <- units[sets] * length(problems) + asked$problem[sets]

@@ -89,7 +89,7 @@ read_data.default <- function(model, data, by, observed, encoding) {
 
 read_sets <- function(parts, data, by) {
   # A stray variable in the workspace must not stand in for a missing identifier.
-  check_columns(as.character(Filter(is.symbol, term_variables(parts$set))), data)
+  check_columns(vapply(Filter(is.symbol, term_variables(parts$set)), as.character, ""), data)
   keys <- lapply(evaluate_terms(parts$set, data), drop_classes)
   sets <- find_sets(c(named_columns(intersect(".sim", names(data)), data), keys), named_columns(by, data))
   check_set_sizes(sets, parts$most_options %||% limits$options)

@@ -36,7 +36,8 @@ choices_from_rankings <- function(formula, data) {
   if (any(ranked == 0)) {
     abort_sets(name, "ranks no option", which(ranked[sets$of_row] == 0), sets)
   }
-  tied <- !is.na(rank) & vctrs::vec_duplicate_detect(vctrs::new_data_frame(list(set = sets$of_row, rank = rank)))
+  id <- group_ids(list(sets$of_row, rank))
+  tied <- !is.na(rank) & tabulate(id)[id] > 1
   if (any(tied)) {
     abort_sets(name, "is tied", which(tied), sets, hint = "Options that share the last place may have a missing rank.")
   }

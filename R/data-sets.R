@@ -4,16 +4,16 @@
 # `keys` are the columns that identify a set, and `by` those that identify a group.
 find_sets <- function(keys, by = list()) {
   keys <- vctrs::new_data_frame(c(by, keys[setdiff(names(keys), names(by))]))
-  set <- as.vector(vctrs::vec_group_id(keys))
+  set <- group_ids(keys)
   first <- rust_first_rows(set)
   groups <- NULL
   group <- rep(1L, length(first))
   if (length(by) > 0) {
-    of_sets <- vctrs::vec_slice(keys[names(by)], first)
-    groups <- sorted_keys(of_sets)
-    group <- vctrs::vec_match(of_sets, groups)
+    sorted <- sorted_groups(vctrs::vec_slice(keys[names(by)], first))
+    groups <- sorted$keys
+    group <- sorted$of_row
     by_group <- order(group, method = "radix")
-    set <- match(seq_along(first), by_group)[set]
+    set <- order(by_group)[set]
     first <- first[by_group]
   }
   sizes <- tabulate(set, length(first))
@@ -27,12 +27,6 @@ find_sets <- function(keys, by = list()) {
     groups = groups,
     group_starts = c(0L, cumsum(tabulate(group)))
   )
-}
-
-# Numbers sort by value, factors by level and text by code point, whatever the locale.
-sorted_keys <- function(keys) {
-  keys <- vctrs::vec_unique(keys)
-  vctrs::vec_slice(keys, do.call(order, c(unname(as.list(keys)), method = "radix")))
 }
 
 # For a model that needs each set's rows in the order of `key`.
@@ -61,8 +55,8 @@ coarser_groups <- function(sets, by) {
   if (length(by) == 0) {
     return(list(groups = NULL, of_set = rep(1L, length(sets$sizes))))
   }
-  groups <- sorted_keys(sets$groups[by])
-  list(groups = groups, of_set = vctrs::vec_match(sets$groups[by], groups)[group_of_sets(sets)])
+  sorted <- sorted_groups(sets$groups[by])
+  list(groups = sorted$keys, of_set = sorted$of_row[group_of_sets(sets)])
 }
 
 # `x` is in the data's order.
@@ -73,10 +67,6 @@ set_sums <- function(x, sets) {
 # `x` has a value for each set.
 group_sums <- function(x, sets) {
   rust_run_sums(as.double(x), sets$group_starts)
-}
-
-bin_sums <- function(x, bin, count = max(bin)) {
-  rust_bin_sums(as.double(x), as.integer(bin), count)
 }
 
 describe_first_set <- function(sets, row) {
@@ -122,9 +112,9 @@ check_set_sizes <- function(sets, most) {
 }
 
 check_distinct_options <- function(labels, name, sets) {
-  label <- vctrs::vec_group_id(labels)
+  label <- group_ids(list(labels))
   if (rust_runs_repeat(in_core_order(label, sets), sets$starts)) {
-    rows <- which(duplicated(as.double(sets$of_row) * attr(label, "n") + label))
+    rows <- which(duplicated(as.double(sets$of_row) * max(label) + label))
     abort_sets(name, "names an option twice in a set", rows, sets, hint = merged_hint)
   }
 }

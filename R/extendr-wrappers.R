@@ -68,6 +68,8 @@ rust_varies <- function(values, set_of_row, first_rows) .Call(wrap__rust_varies,
 
 rust_runs_repeat <- function(values, starts) .Call(wrap__rust_runs_repeat, values, starts)
 
+rust_group_ids <- function(columns, rows, session) .Call(wrap__rust_group_ids, columns, rows, session)
+
 rust_first_rows <- function(ids) .Call(wrap__rust_first_rows, ids)
 
 rust_components <- function(node_of_row, counts, starts, nodes) .Call(wrap__rust_components, node_of_row, counts, starts, nodes)

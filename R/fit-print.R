@@ -19,7 +19,8 @@ summary.cogchoice_fit <- function(object, level = 0.95, ...) {
   check_no_dots(...)
   has_intervals <- is.null(object$groups) && !is.null(object$covariance)
   coefficients <- tidy(object, conf.int = has_intervals, conf.level = check_level(level, "level"))
-  pooled <- if (!is.null(object$groups) && !is.null(object$model$categories)) update(object, by = NULL, pooled = TRUE)
+  can_pool <- !is.null(object$groups) && !is.null(object$model$categories) && !any(has_failed(object))
+  pooled <- if (can_pool) update(object, by = NULL, pooled = TRUE)
   structure(
     list(fit = object, level = level, coefficients = coefficients, statistics = glance(object), pooled = pooled),
     class = "cogchoice_summary"

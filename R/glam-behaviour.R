@@ -93,7 +93,7 @@ highest_other <- function(x, sets) {
 # Separated choices have no finite coefficients, but their residuals converge, to 0.
 value_residuals <- function(items) {
   # Ratings repeat, so each person has far fewer cells than items.
-  cell <- vctrs::vec_group_id(items[c("person", "value_lead", "others_range")])
+  cell <- group_ids(items[c("person", "value_lead", "others_range")])
   first <- rust_first_rows(cell)
   design <- cbind(1, items$value_lead[first], items$others_range[first])
   offered <- tabulate(cell)

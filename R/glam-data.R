@@ -46,7 +46,7 @@ observed_ranges <- function(model, data, by, read) {
   names <- if (is.null(read$times)) intersect(names, names(data)) else names
   people <- vctrs::new_data_frame(named_columns(names, data), n = nrow(data))
   for (name in setdiff(names, by)) {
-    check_constant_in_sets(vctrs::vec_group_id(people[[name]]), name, sets)
+    check_constant_in_sets(group_ids(people[name]), name, sets)
   }
   groups <- vctrs::vec_group_loc(vctrs::vec_slice(people, sets$first_row))
   ends <- vapply(groups$loc, function(own) as.double(range(times[own])), c(0, 0))

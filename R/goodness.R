@@ -88,7 +88,7 @@ group_tables <- function(prepared, conditions, by) {
   sets <- prepared$sets
   own <- if (length(conditions) == 0) setdiff(names(sets$keys), by)
   keys <- c(sets$keys[if (is.null(prepared$columns)) own else "tree"], conditions)
-  kind <- vctrs::vec_group_id(vctrs::new_data_frame(as.list(keys), n = length(sets$of_row)))
+  kind <- group_ids(keys, length(sets$of_row))
   group <- group_of_sets(sets)[sets$of_row]
   option <- as.integer(option_factor(prepared))
   tables <- lapply(split(seq_along(kind), kind), function(rows) {

@@ -96,9 +96,9 @@ counts_from_categories <- function(data, model, category = "category", tree = NU
     ))
   }
   check_new_columns(categories$category, check_names(by, "by"))
-  keys <- vctrs::new_data_frame(named_columns(by, data), n = nrow(data))
-  groups <- if (is.null(by)) vctrs::new_data_frame(n = 1L) else sorted_keys(keys)
-  group <- if (is.null(by)) rep(1L, nrow(data)) else vctrs::vec_match(keys, groups)
+  sorted <- sorted_groups(vctrs::new_data_frame(named_columns(by, data), n = nrow(data)))
+  groups <- sorted$keys
+  group <- sorted$of_row
   counts <- lapply(split(group, factor(position, seq_along(categories$category))), tabulate, nrow(groups))
   vctrs::new_data_frame(c(groups, stats::setNames(counts, categories$category)))
 }

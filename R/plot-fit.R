@@ -63,13 +63,13 @@ choice_points <- function(prepared, conditions) {
   predicted <- fitted_probabilities(prepared)
   option <- option_factor(prepared)
   point <- if (length(conditions) > 0) {
-    vctrs::vec_group_id(vctrs::new_data_frame(conditions))
+    group_ids(conditions)
   } else if (prepared$response$kind == "trials") {
     stats::ave(predicted, option, FUN = function(p) findInterval(p, stats::quantile(p, 1:9 / 10)))
   } else {
     prepared$sets$of_row
   }
-  point <- vctrs::vec_group_id(vctrs::new_data_frame(list(point = as.vector(point), option = option)))
+  point <- group_ids(list(point, option))
   weight <- prepared$response$totals[prepared$sets$of_row]
   sums <- unname(rowsum(weight * cbind(predicted, observed_proportions(prepared), 1), point))
   first <- vctrs::vec_unique_loc(point)
@@ -86,7 +86,7 @@ time_points <- function(prepared, conditions, seed) {
   drawn <- draw_responses(prepared, fitted_coefficients(prepared, nsim, seed), rep(1, trials), nsim, seed)
   option <- option_factor(prepared)
   panel <- if (length(conditions) > 0) as_sorted_factor(conditions, describe_keys) else factor(rep("", length(option)))
-  cell <- vctrs::vec_group_id(vctrs::new_data_frame(list(panel = panel, option = option)))
+  cell <- group_ids(list(panel, option))
   first <- vctrs::vec_unique_loc(cell)
   share <- c(0.1, 0.3, 0.5, 0.7, 0.9)
 

@@ -68,7 +68,7 @@ binned_means <- function(panels, breaks) {
     bin <- findInterval(panel$x, breaks[[name]], left.open = TRUE) + 1L
     # Errors are between people, or for one person between trials.
     unit <- if (max(panel$person) > 1) panel$person else seq_along(bin)
-    cell <- vctrs::vec_group_id(vctrs::new_data_frame(list(bin = bin, unit = unit)))
+    cell <- group_ids(list(unit, bin))
     means <- unname(split(bin_sums(panel$y, cell) / tabulate(cell), bin[rust_first_rows(cell)]))
     data.frame(
       panel = factor(name, names(panels)), x = (bin_sums(panel$x, bin) / tabulate(bin))[tabulate(bin) > 0],

@@ -32,7 +32,7 @@ note_cancelling <- function(design, sets) {
   encoding <- design$encoding
   if (is.null(design[["design"]])) {
     common <- if (length(encoding$cells) > 1) Filter(is_constant, encoding$cells)
-    design$encoding$strata <- if (length(common) > 0) as.vector(vctrs::vec_group_id(common))
+    design$encoding$strata <- if (length(common) > 0) group_ids(common)
     return(design)
   }
   used <- attr(encoding$terms, "factors") > 0

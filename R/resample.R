@@ -61,10 +61,11 @@ refit_study <- function(fit, study, starts, seed) {
   if (fit$search$method == "ls") {
     study$response <- proportions
   }
+  is_easy <- all(fit$statistics$best_starts == fit$search$starts | has_failed(fit))
   search <- list(
     method = fit$search$method, iterations = fit$search$iterations, seed = seed, start = as.double(t(warm_start(fit))),
     # Where every start found the same optimum, one near it is enough.
-    starts = starts %||% if (all(fit$statistics$best_starts == fit$search$starts | has_failed(fit))) 1L else fit$search$starts
+    starts = starts %||% if (is_easy) 1L else fit$search$starts
   )
   result <- call_for_groups(rust_refit, study, search = search, label = "Refitting")
   c(result, list(G2 = pmax(2 * (saturated + result$loss), 0)))

@@ -65,7 +65,7 @@ stack_replicates <- function(data, nsim) {
   if (nsim == 1) {
     return(data)
   }
-  earlier <- if (is.null(data[[".sim"]])) rep(1L, nrow(data)) else as.vector(vctrs::vec_group_id(data[[".sim"]]))
+  earlier <- group_ids(data[names(data) == ".sim"], nrow(data))
   data <- vctrs::vec_rep(`rownames<-`(data, NULL), nsim)
   data$.sim <- rep(seq_len(nsim) - 1L, each = length(earlier)) * max(earlier) + earlier
   data
@@ -192,7 +192,8 @@ report_unfinished <- function(unfinished, model, trials) {
   }
   if (!identical(model$settings$drifts, "defective")) {
     abort(
-      "numerical", count_of(unfinished, "trial"), " cannot be simulated: their probabilities are not defined."
+      "numerical", count_of(unfinished, "trial"), " cannot be simulated: their probabilities are not defined.",
+      hint = "The parameters are impossible, or the fit has no estimate for their group."
     )
   }
   warn(

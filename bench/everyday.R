@@ -39,7 +39,8 @@ run_job <- function(file, scale, thorough) {
     if (thorough && one$seconds > 1) {
       two <- on_threads(2, measure(call, 1, wall_seconds)$seconds)
       row$gain <- one$seconds / two
-      row$stop <- on_threads(2, max(vapply(two * c(0.05, 0.2, 0.6), seconds_to_stop, 0, call = call)))
+      moments <- pmin(two * c(0.1, 0.3, 0.7), c(0.5, 1.5, 4))
+      row$stop <- on_threads(2, max(vapply(moments, seconds_to_stop, 0, call = call)))
     }
     rows[[length(rows) + 1]] <<- row
     invisible(one$value)
@@ -47,6 +48,8 @@ run_job <- function(file, scale, thorough) {
   size <- function(small, large) c(small = small, tenth = max(large / 10, small), large = large)[[scale]]
   set.seed(1)
   grDevices::pdf(NULL)
+  # Loading the library of plots is no part of any call.
+  print(ggplot2::ggplot())
   job <- list2env(list(timed = timed, size = size), parent = globalenv())
   for (script in c("bench/inputs.R", file)) {
     sys.source(script, job)

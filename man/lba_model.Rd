@@ -34,7 +34,8 @@ or \link[=simulate.cogchoice_model]{simulate()}.
 }
 \description{
 A race between one accumulator for each option, whose mean rates are parameters. \code{\link[=dlba]{dlba()}}
-describes the race.
+describes the race. Option \eqn{i} finishes at \eqn{t_0 + (b_i - k_i) / d_i}, where its start \eqn{k_i} is
+uniform from 0 to \eqn{A_i}, and its rate \eqn{d_i} is normal with mean \eqn{v_i} and SD \eqn{s_i}.
 }
 \details{
 \tabular{llll}{

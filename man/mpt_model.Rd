@@ -56,6 +56,11 @@ or \link[=simulate.cogchoice_model]{simulate()}.
 Builds a multinomial processing tree (MPT) model from a file or from text. The text is parsed,
 never evaluated as R code. Each tree must sum to 1, and the model must be identified.
 }
+\details{
+A category's probability is the sum over its branches \eqn{i} of
+\eqn{c_i \prod_s \theta_s^{a_{is}} (1 - \theta_s)^{b_{is}}}, where the exponents count how often the branch
+takes each side of process \eqn{s}. Each tree's counts are multinomial.
+}
 \section{Formats}{
 
 \verb{#} starts a comment in all three.

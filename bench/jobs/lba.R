@@ -12,7 +12,7 @@ timed(qlba(few / (length(few) + 1), 1, v[few, ], A = 1, b = 2, t0 = 0.2))
 
 model <- lba_model(chosen ~ option | trial, v ~ x, rt = "rt")
 truth <- c("v:(Intercept)" = 1, "v:x" = 0.2, A = 0.8, b = 1.6, t0 = 0.2)
-trials <- simulate(model, seed = 1, data = design_of(size(100, 2e5), size(5, 1000), 5, "x"), params = truth)
+trials <- simulate(model, seed = 1, data = design_of(size(100, 1e5), size(5, 1000), 5, "x"), params = truth)
 f <- timed(fit(model, trials, seed = 1))
 timed(fit(model, trials, by = "subject", starts = 14, seed = 1))
 timed(confint(f, "A", type = "profile"))

@@ -8,7 +8,7 @@ result <- timed(test_transitivity(choices, trials, by = "subject", seed = 1))
 timed(test_transitivity(choices, trials, by = "subject", model = c("wst", "sst"), times = 200, seed = 1))
 timed(printed(result))
 timed(drawn(plot(result)))
-timed(test_independence(choices, trials, by = "subject", block = "block", problem = "pair", seed = 1))
+timed(test_independence(choices, trials, by = "subject", block = "block", problem = "pair", times = 2000, seed = 1))
 
 gambles <- data.frame(option = letters[1:4], chance = 7:10 / 24, prize = c(5, 4.75, 4.5, 4.25))
 theories <- timed(list(

@@ -1,9 +1,11 @@
 //! Passes over long vectors that R's checks need, and that in R would outweigh the kernels.
 
 use cogchoice_core::math::graph::components;
+use cogchoice_core::math::grouping::refine;
 use cogchoice_core::math::lanes::all_within;
 use extendr_api::prelude::*;
 
+use crate::call::{guarded, run};
 use crate::values::{from_one, indices};
 
 #[extendr]
@@ -58,6 +60,25 @@ fn rust_runs_repeat(values: &[i32], starts: &[i32]) -> bool {
     runs(values, starts).any(|run| (1..run.len()).any(|i| run[..i].contains(&run[i])))
 }
 
+// `columns` are doubles or integers.
+#[extendr]
+fn rust_group_ids(columns: List, rows: i32, session: List) -> Robj {
+    guarded(|| {
+        let mut ids = vec![1; rows as usize];
+        for column in columns.values() {
+            let (doubles, integers) = (column.as_real_slice(), column.as_integer_slice());
+            run(&session, |control| match doubles {
+                // Adding 0 turns -0 into it.
+                Some(values) => refine(&mut ids, values.iter().map(|x| (x + 0.0).to_bits()), control),
+                None => {
+                    refine(&mut ids, integers.expect("a plain column").iter().map(|&x| x as u64), control)
+                }
+            })?;
+        }
+        Ok(ids.into())
+    })
+}
+
 // Where each id first occurs. Ids count from 1 in order of appearance, so no hashing is needed.
 #[extendr]
 fn rust_first_rows(ids: &[i32]) -> Vec<i32> {
@@ -90,6 +111,7 @@ extendr_module! {
     fn rust_gather;
     fn rust_varies;
     fn rust_runs_repeat;
+    fn rust_group_ids;
     fn rust_first_rows;
     fn rust_components;
 }

@@ -30,7 +30,7 @@ pub struct Layout {
 impl Layout {
     pub fn new(study: &Study, sets: &[usize], packing: Packing, control: &Control) -> Result<Self> {
         let data = &study.data;
-        let likeness = Likeness::new(study, sets, packing);
+        let likeness = Likeness::new(study, sets, packing, control)?;
         let originals = &likeness.originals;
         let mut by_size: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for index in (0..sets.len()).filter(|&index| originals[index] == index) {
@@ -82,15 +82,16 @@ struct Likeness {
 }
 
 impl Likeness {
-    fn new(study: &Study, sets: &[usize], packing: Packing) -> Self {
+    fn new(study: &Study, sets: &[usize], packing: Packing, control: &Control) -> Result<Self> {
         if matches!(packing, Packing::Timed | Packing::Separate) {
-            return Self { originals: (0..sets.len()).collect(), ..Self::default() };
+            return Ok(Self { originals: (0..sets.len()).collect(), ..Self::default() });
         }
         let (data, mut likeness) = (&study.data, Self::default());
         let varying: Vec<_> = study.map.terms.iter().filter(|term| !term.is_constant()).collect();
         let width = data.attributes.len() + varying.len();
         let (mut keys, mut ends, mut own, mut order) = (Vec::new(), vec![0], Vec::new(), Vec::new());
         for rows in sets.iter().map(|&set| data.rows(set)) {
+            control.check()?;
             own.clear();
             for row in rows.clone() {
                 own.extend(data.attributes.iter().map(|column| column[row].to_bits()));
@@ -111,9 +112,12 @@ impl Likeness {
             }
             ends.push(keys.len());
         }
-        let mut seen = HashMap::with_capacity_and_hasher(sets.len().min(1 << 16), FixedState::default());
-        let first = |(index, ends): (usize, &[usize])| *seen.entry(&keys[ends[0]..ends[1]]).or_insert(index);
-        Self { originals: ends.windows(2).enumerate().map(first).collect(), ..likeness }
+        let mut seen = HashMap::with_capacity_and_hasher(sets.len(), FixedState::default());
+        for (index, ends) in ends.windows(2).enumerate() {
+            control.check()?;
+            likeness.originals.push(*seen.entry(&keys[ends[0]..ends[1]]).or_insert(index));
+        }
+        Ok(likeness)
     }
 
     /// The option of a set that has this place in the standard order.

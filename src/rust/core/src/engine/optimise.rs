@@ -42,11 +42,10 @@ impl Optimiser<'_> {
         let (mut start, free) = (self.repaired(start)?, self.region.free());
         let mut retreats = 0;
         loop {
-            let minimum = match score(self, &start, &free, tolerance)? {
-                Some(mut minimum) if minimum.converged => {
-                    self.region.normalise(&mut minimum.coefficients);
-                    minimum
-                }
+            let mut scored = score(self, &start, &free, tolerance)?;
+            scored.iter_mut().for_each(|x| _ = self.region.normalise(&mut x.coefficients));
+            let minimum = match scored {
+                Some(minimum) if minimum.converged => minimum,
                 scored => self.solve_in_rounds(
                     scored.map_or_else(|| start.clone(), |x| x.coefficients),
                     &free,

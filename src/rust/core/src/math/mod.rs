@@ -5,6 +5,7 @@ pub mod convergence;
 pub mod eigen;
 pub mod elementary;
 pub mod graph;
+pub mod grouping;
 pub mod lanes;
 pub mod noise;
 pub mod normal;

@@ -31,7 +31,11 @@ impl Integral {
         self.totals = vec![0.0; rates.len()];
         for _ in 0..MOST_PANELS {
             let Some((from, to)) = self.pending.pop() else {
-                return &self.totals;
+                // Rounding can hide a sharp peak from every node.
+                if (self.totals.iter().sum::<f64>() - 1.0).abs() < 1e-6 {
+                    return &self.totals;
+                }
+                break;
             };
             let weights = self.evaluate(rates, s, from, to);
             let density = |hazard: &Lanes| Lanes::from_fn(|l| weights[l] * hazard[l]);

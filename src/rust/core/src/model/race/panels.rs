@@ -40,6 +40,10 @@ impl Panels {
             nearest: (x.b[lane] - x.a[lane]) / x.s[lane],
             farthest: x.b[lane] / x.s[lane],
         }));
+        // Finishing times that vary by under a billionth are lost in rounding, and get no panel.
+        if self.runners.iter().any(|r| r.drift > 1e9 && r.farthest - r.nearest < 1e-9 * r.farthest) {
+            return self.pending.clear();
+        }
         let (left, right) = self.range(slowest, fastest);
         let finest = |r: &Runner| 8.0 / (r.farthest * (-r.drift).max(1.0));
         self.offset = self.runners.iter().map(finest).fold(right, f64::min);
