@@ -12,6 +12,8 @@ biased <- c(v = 0.7, gamma = 0.2, s = 0.25, tau = 0.8)
 hierarchy <- mpt_2ht(. ~ 1 + (1 | p | id))
 groups <- lapply(split(celebrities$group, celebrities$option), unique)
 exemplar <- exemplar_model(n ~ d1 + d2 + d3 + d4 | stimulus, exemplars = five_four[1:9, ])
+ideals <- data.frame(category = c("A", "B"), d1 = 1:0, d2 = 1:0, d3 = 1:0, d4 = 1:0)
+prototype <- prototype_model(n ~ d1 + d2 + d3 + d4 | stimulus, prototypes = ideals)
 stimuli <- choices_from_wide(five_four, choice = NULL, options = c("A", "B"))
 patterns <- patterns_from_matrix(diag(c(30, 10, 5, 20)) + 3)
 fits <- list(
@@ -31,14 +33,21 @@ fits <- list(
   thurstone = fit(thurstone_model(n ~ option | set, aspects = groups), celebrities, seed = 1),
   eba = fit(eba_model(n ~ option | set, aspects = groups), celebrities, seed = 1),
   exemplar = fit(exemplar, simulate(exemplar, seed = 1, data = stimuli, params = c(s = 0.3), size = 50), seed = 1),
+  prototype = fit(prototype, simulate(prototype, seed = 1, data = stimuli, params = c(s = 0.3), size = 50), seed = 1),
   true_error = fit(true_error_model(n ~ pattern | set_id, problems = 2), patterns, seed = 1),
   bayes = fit(
     hierarchy, counts, method = "bayes", priors = list(g = prior_beta(2, 2)), chains = 2, draws = 200, seed = 1
   )
 )
 saved <- list(
-  fits = fits, predictions = lapply(fits, predict), bootstrap = bootstrap_fit(fits$pcm, times = 20, seed = 1)
+  fits = fits, predictions = lapply(fits, predict), bootstrap = bootstrap_fit(fits$pcm, times = 20, seed = 1),
+  results = list(
+    cross_validate(fits$pcm, 2, seed = 1), test_transitivity(n ~ option | set, celebrities, model = "wst", seed = 1),
+    test_choice_axiom(n ~ option | set, celebrities),
+    qualitative_test(exemplar, stimuli, data.frame(stimulus = c("A2", "A1"), option = "A"), times = 50, seed = 1)
+  )
 )
+saved$tables <- lapply(saved$results, tidy)
 stem <- paste0("tests/testthat/fixtures/saved-format-", fits$lba$format_version)
 path <- Find(Negate(file.exists), paste0(stem, c("", letters[-1]), ".rds"))
 saveRDS(saved, path, compress = "xz")

@@ -13,5 +13,9 @@ test_that("fits and models of every saved format still work", {
       expect_equal(coef(unchecked(update(f))), coef(f), tolerance = if (is_random) 0.1 else 1e-3)
     }
     expect_identical(tidy(saved$bootstrap)$estimate, unname(coef(saved$fits$pcm)))
+    for (index in seq_along(saved[["results"]])) {
+      expect_output(print(saved$results[[index]]))
+      expect_equal(tidy(saved$results[[index]]), saved$tables[[index]])
+    }
   }
 })
