@@ -5,7 +5,7 @@ export PATH := $(PATH):$(HOME)/.cargo/bin
 CARGO_FLAGS = --locked --manifest-path src/rust/Cargo.toml
 INSTALL = R CMD INSTALL --no-multiarch
 
-.PHONY: demo install test lint document check-generated check bench build setup setup-development
+.PHONY: demo install test lint document check-generated tarball check site fuzz bench build setup setup-development
 .NOTPARALLEL:
 
 demo: build
@@ -21,6 +21,8 @@ test: setup-development build
 lint: setup-development build
 	cargo fmt --manifest-path src/rust/Cargo.toml --all --check
 	cargo clippy $(CARGO_FLAGS) --workspace --all-targets -- -D warnings
+	cargo fmt --manifest-path src/rust/fuzz/Cargo.toml --check
+	cargo clippy --locked --manifest-path src/rust/fuzz/Cargo.toml --target-dir src/rust/target -- -D warnings
 	Rscript tools/lint.R
 
 document: setup-development build
@@ -28,13 +30,28 @@ document: setup-development build
 	Rscript -e 'roxygen2::roxygenise(load_code = function(path) pkgload::load_all(path, compile = FALSE, quiet = TRUE)$$env)'
 	$(INSTALL) --library=build/library .
 	Rscript data-raw/build.R
+	Rscript data-raw/laptops.R
 
 check-generated: setup-development build
 	sh tools/check-generated.sh
 
-check: setup-development
+tarball: setup-development
 	command -v pandoc >/dev/null || sh tools/apt-install.sh pandoc
-	mkdir -p build && cd build && rm -f cogchoice_*.tar.gz && R CMD build .. && R CMD check --no-manual cogchoice_*.tar.gz
+	sh tools/tarball.sh
+
+check: tarball
+	command -v qpdf >/dev/null || sh tools/apt-install.sh qpdf
+	sh tools/check-tarball.sh
+
+site: setup-development build
+	command -v pandoc >/dev/null || sh tools/apt-install.sh pandoc
+	R_LIBS= Rscript tools/setup.R Config/Needs/website
+	Rscript -e 'pkgdown::build_site(install = FALSE, new_process = FALSE)'
+
+fuzz:
+	command -v cargo-fuzz >/dev/null || cargo install --locked cargo-fuzz
+	cd src/rust && cargo fuzz run --sanitizer none --target-dir target model_text -- \
+		-dict=fuzz/tokens.txt -max_total_time=300 -timeout=5
 
 bench: setup-development build
 	Rscript bench/everyday.R

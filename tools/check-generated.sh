@@ -1,7 +1,7 @@
 #!/bin/sh
 # Fails if `make document` changes a file that it generates.
 set -eu
-generated="NAMESPACE R/extendr-wrappers.R man data"
+generated="NAMESPACE R/extendr-wrappers.R man data inst/extdata/simulated-laptops.csv"
 before=$(mktemp -d)
 trap 'rm -rf "$before"' EXIT
 tar cf - $generated | tar xf - -C "$before"
