@@ -36,11 +36,10 @@ check-generated: setup-development build
 	sh tools/check-generated.sh
 
 tarball: setup-development
-	command -v pandoc >/dev/null || sh tools/apt-install.sh pandoc
+	command -v pandoc >/dev/null && command -v qpdf >/dev/null || sh tools/apt-install.sh pandoc qpdf
 	sh tools/tarball.sh
 
 check: tarball
-	command -v qpdf >/dev/null || sh tools/apt-install.sh qpdf
 	sh tools/check-tarball.sh
 
 site: setup-development build

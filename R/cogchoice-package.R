@@ -8,7 +8,8 @@
 #' [bootstrap_fit()], [compare_fits()], [cross_validate()], [compare_generalization()],
 #' [recover_parameters()], [qualitative_test()] and [power_analysis()] serve the models alike.
 #' [context_effects()] leads to the tools for context effects, and [test_transitivity()] and
-#' [true_error_model()] to those for transitivity. [cogchoice-parallel] covers threads, clusters and progress.
+#' [true_error_model()] to those for transitivity. [cogchoice-models] says what each model supports, and
+#' [cogchoice-parallel] covers threads, clusters and progress.
 #'
 #' @section Conditions:
 #' Errors have the class `cogchoice_error`, and one of `cogchoice_error_data`, `_argument`,

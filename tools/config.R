@@ -1,6 +1,7 @@
 # Finds cargo, checks the compiler's version, unpacks any vendored crates and writes src/Makevars.
 #
 # COGCHOICE_PROFILE names the cargo profile: "release", or "quick" to skip link-time optimisation.
+# COGCHOICE_TARGET names the target folder of a checkout, whose build is then used again.
 
 needed <- sub(".*rustc >= ([0-9.]+).*", "\\1", read.dcf("DESCRIPTION", "SystemRequirements"))
 refuse <- function(problem) {
@@ -26,13 +27,15 @@ for (name in names(tools)) {
 }
 
 # A tarball builds offline, and leaves nothing in the user's home. A checkout keeps its build for next time.
-vendored <- file.exists("src/rust/vendor.tar.xz")
+reused <- Sys.getenv("COGCHOICE_TARGET")
+vendored <- file.exists("src/rust/vendor.tar.xz") && !nzchar(reused)
 if (vendored) {
   utils::untar("src/rust/vendor.tar.xz", exdir = "src/rust", tar = "internal")
 }
 values <- c(
   CARGO_DIR = dirname(tools[["cargo"]]),
   PROFILE = Sys.getenv("COGCHOICE_PROFILE", "release"),
+  TARGET_DIR = if (nzchar(reused)) reused else "rust/target",
   TARGET = if (R.version$arch == "aarch64") "aarch64-pc-windows-gnullvm" else "x86_64-pc-windows-gnu",
   CARGO_ENV = if (vendored) "CARGO_HOME=rust/target/home" else "",
   CARGO_FLAGS = if (vendored) "--offline --config rust/vendor/config.toml" else "",

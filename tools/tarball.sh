@@ -7,6 +7,6 @@ mkdir -p "$stage/src/rust"
 Rscript tools/vendor.R "$stage/src/rust/vendor.tar.xz"
 git ls-files --cached --others --exclude-standard | tar cf - -T - | tar xf - -C "$stage"
 # R installs the package once, only to knit the vignettes.
-cd build && COGCHOICE_PROFILE=quick R CMD build stage/cogchoice
+cd build && COGCHOICE_PROFILE=quick COGCHOICE_TARGET="$PWD/../src/rust/target" R CMD build stage/cogchoice
 rm -rf stage
 test "$(cat cogchoice_*.tar.gz | wc -c)" -lt 10000000 || { echo "The tarball is over CRAN's 10 MB." >&2; exit 1; }
