@@ -36,7 +36,9 @@ check-generated: setup-development build
 	sh tools/check-generated.sh
 
 tarball: setup-development
-	command -v pandoc >/dev/null && command -v qpdf >/dev/null || sh tools/apt-install.sh pandoc qpdf
+	for tool in pandoc qpdf checkbashisms; do \
+		command -v $$tool >/dev/null || { sh tools/apt-install.sh pandoc qpdf devscripts; break; }; \
+	done
 	sh tools/tarball.sh
 
 check: tarball

@@ -30,7 +30,9 @@
 #' @references Klauer, K. C. (2010). *Psychometrika, 75*, 70-98.
 #' @examples
 #' # The table is a reconstruction, not the original data.
-#' f <- fit(pcm_model(n ~ position | knowledge + set_size), wine_reconstructed, method = "bayes", seed = 1)
+#' f <- fit(
+#'   pcm_model(n ~ position | knowledge + set_size), wine_reconstructed, method = "bayes", seed = 1
+#' )
 #' check <- check_predictions(f, condition = "set_size", seed = 1)
 #' check
 #' plot(check)

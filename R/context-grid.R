@@ -31,7 +31,8 @@
 #' summary(grid)
 #' plot(grid, axes = c("lambda1", "lambda2"))
 #'
-#' plot(effects_over_time(mlba, c(1.1, 1.5, 2, 3, 5), params = c(m = 5, lambda1 = 0.2, lambda2 = 0.4, I0 = 5)))
+#' params <- c(m = 5, lambda1 = 0.2, lambda2 = 0.4, I0 = 5)
+#' plot(effects_over_time(mlba, c(1.1, 1.5, 2, 3, 5), params = params))
 #' @export
 effect_grid <- function(object, grid, data = context_sets(), params = NULL, effect = "effect", role = "role",
                         seed = NULL) {

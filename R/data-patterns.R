@@ -32,7 +32,9 @@
 #' @examples
 #' # Simulated guesses.
 #' pairs <- list(c("a", "b"), c("b", "c"), c("a", "c"))
-#' trials <- data.frame(subject = rep(1:50, each = 12), trial = rep(1:6, each = 2), option = unlist(pairs))
+#' trials <- data.frame(
+#'   subject = rep(1:50, each = 12), trial = rep(1:6, each = 2), option = unlist(pairs)
+#' )
 #' trials$chosen <- rep(runif(300) < 0.5, each = 2) == c(TRUE, FALSE)
 #' head(patterns_from_trials(chosen ~ option | subject + trial, trials, pairs, unit = "subject"))
 #' @export

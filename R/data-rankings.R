@@ -14,7 +14,9 @@
 #'   columns `ranking_id`, `stage`, `set_id` and `chosen`.
 #' @references Plackett, R. L. (1975). *Applied Statistics, 24*, 193-202.
 #' @examples
-#' ranks <- data.frame(judge = rep(1:3, each = 3), option = c("a", "b", "c"), rank = c(1, 2, 3, 2, 1, 3, 2, 3, 1))
+#' ranks <- data.frame(
+#'   judge = rep(1:3, each = 3), option = c("a", "b", "c"), rank = c(1, 2, 3, 2, 1, 3, 2, 3, 1)
+#' )
 #' stages <- choices_from_rankings(rank ~ option | judge, ranks)
 #' fit(luce_model(chosen ~ option | set_id), stages)
 #' @export

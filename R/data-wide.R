@@ -16,7 +16,9 @@
 #'   `option`, the attributes, and `chosen` (logical) or `n` (counts).
 #' @seealso [counts_from_trials()], [cogchoice-data].
 #' @examples
-#' wide <- data.frame(p1 = c(4, 3), q1 = c(6, 7), p2 = c(6, 5), q2 = c(4, 5), choice = c(2, 1), rt = c(1.2, 0.8))
+#' wide <- data.frame(
+#'   p1 = c(4, 3), q1 = c(6, 7), p2 = c(6, 5), q2 = c(4, 5), choice = c(2, 1), rt = c(1.2, 0.8)
+#' )
 #' choices_from_wide(wide, list(p = c("p1", "p2"), q = c("q1", "q2")))
 #' @export
 choices_from_wide <- function(data, attributes = list(), choice = "choice", options = NULL, counts = NULL,

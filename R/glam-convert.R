@@ -31,7 +31,9 @@
 #' long <- choices_from_glambox(wide)
 #' long
 #'
-#' fixations <- data.frame(subject = 0, trial = c(0, 0, 1), item = c(0, 1, 0), duration = c(400, 600, 900))
+#' fixations <- data.frame(
+#'   subject = 0, trial = c(0, 0, 1), item = c(0, 1, 0), duration = c(400, 600, 900)
+#' )
 #' gaze_from_fixations(long[names(long) != "gaze"], fixations, by = c("subject", "trial"))
 #' @export
 choices_from_glambox <- function(data, ragged = FALSE) {

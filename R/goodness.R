@@ -20,7 +20,9 @@
 #'   `htest` of Pearson's X2, summed over the sets' tables of groups by options.
 #' @references Smith, J. B., & Batchelder, W. H. (2008). *Psychonomic Bulletin & Review, 15*, 713-731.
 #' @examples
-#' people <- simulate(mpt_pair_clustering(), 8, seed = 1, params = c(c = 0.4, r = 0.5, u = 0.3), size = 100)
+#' people <- simulate(
+#'   mpt_pair_clustering(), 8, seed = 1, params = c(c = 0.4, r = 0.5, u = 0.3), size = 100
+#' )
 #' f <- fit(mpt_pair_clustering(), people)
 #' goodness_of_fit(f, "pearson")
 #' test_heterogeneity(f, seed = 1)

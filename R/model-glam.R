@@ -50,7 +50,9 @@
 #' @examples
 #' model <- glam_model(chosen ~ value | trial, gaze = "gaze", rt = "rt", rt_range = c(0.4, 6))
 #' design <- gaze_design(trials = 200, seed = 1)
-#' simulated <- simulate(model, seed = 1, data = design, params = c(v = 0.7, gamma = 0.2, s = 0.25, tau = 0.8))
+#' simulated <- simulate(
+#'   model, seed = 1, data = design, params = c(v = 0.7, gamma = 0.2, s = 0.25, tau = 0.8)
+#' )
 #' fit(model, simulated, seed = 1)
 #' @export
 glam_model <- function(formula, ..., gaze = "gaze", rt = "rt", variant = "full", contaminant = 0.05, subject = NULL,

@@ -65,7 +65,10 @@
 #' decoy <- data.frame(set = 1, option = c("X", "Y", "decoy"), p = c(1, 3, 0.5), q = c(3, 1, 2.5))
 #' hotaling <- c(w = 0.5, beta = 12, phi1 = 0.022, phi2 = 0.05)
 #' predict(mdft_model(n ~ p + q | set), decoy, params = hotaling)
-#' predict(mdft_model(n ~ p + q | set, stopping = "threshold"), decoy, params = c(hotaling, theta = 17.5), seed = 1)
+#' predict(
+#'   mdft_model(n ~ p + q | set, stopping = "threshold"), decoy, params = c(hotaling, theta = 17.5),
+#'   seed = 1
+#' )
 #' @export
 mdft_model <- function(formula, ..., steps = 1001, stopping = NULL, noise = "contrast", rt = NULL, runs = 50000,
                        max_steps = 2000, option = NULL, less_is_better = NULL, fixed = NULL, bounds = NULL) {

@@ -38,7 +38,9 @@
 #' @references Birnbaum, M. H. (2011). *Psychological Review, 118*, 675-683.
 #' @seealso [test_transitivity()], `vignette("transitivity")`.
 #' @examples
-#' model <- true_error_model(n ~ pattern | set_id, problems = list(c("a", "b"), c("b", "c"), c("a", "c")))
+#' model <- true_error_model(
+#'   n ~ pattern | set_id, problems = list(c("a", "b"), c("b", "c"), c("a", "c"))
+#' )
 #' truth <- c(pi = 0.1, pi_001 = 0.3, e = 0.1)
 #' simulated <- simulate(model, seed = 1, data = patterns_from_matrix(matrix(5, 8, 8)), params = truth)
 #' f <- fit(model, simulated, seed = 1)

@@ -26,7 +26,9 @@
 #' @references Talts, S., Betancourt, M., Simpson, D., Vehtari, A., & Gelman, A. (2018).
 #'   arXiv:1804.06788.
 #' @examples
-#' recovery <- recover_parameters(mpt_2ht(), params = list(Do = c(0.2, 0.9), g = c(0.3, 0.7)), size = 50, seed = 1)
+#' recovery <- recover_parameters(
+#'   mpt_2ht(), params = list(Do = c(0.2, 0.9), g = c(0.3, 0.7)), size = 50, seed = 1
+#' )
 #' summary(recovery)
 #' plot(recovery)
 #' @export

@@ -49,7 +49,9 @@
 #'
 #' @examples
 #' attraction <- subset(trueblood_inference, experiment == "attraction")
-#' model <- lca_model(n ~ I(p / 10) + I(q / 10) | set, steps = 50, runs = 5000, fixed = c(lambda = 0.9, beta = 0.25))
+#' model <- lca_model(
+#'   n ~ I(p / 10) + I(q / 10) | set, steps = 50, runs = 5000, fixed = c(lambda = 0.9, beta = 0.25)
+#' )
 #' fit(model, attraction, starts = 4, seed = 1)
 #' @name cogchoice-simulated
 NULL

@@ -57,7 +57,9 @@ the observed data too. With within-person factors, name those in \code{condition
 }
 \examples{
 # The table is a reconstruction, not the original data.
-f <- fit(pcm_model(n ~ position | knowledge + set_size), wine_reconstructed, method = "bayes", seed = 1)
+f <- fit(
+  pcm_model(n ~ position | knowledge + set_size), wine_reconstructed, method = "bayes", seed = 1
+)
 check <- check_predictions(f, condition = "set_size", seed = 1)
 check
 plot(check)

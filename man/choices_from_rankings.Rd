@@ -25,7 +25,9 @@ one draw of the utilities. \link[=simulate.cogchoice_fit]{simulate()} draws a ch
 it was observed, and not whole new rankings.
 }
 \examples{
-ranks <- data.frame(judge = rep(1:3, each = 3), option = c("a", "b", "c"), rank = c(1, 2, 3, 2, 1, 3, 2, 3, 1))
+ranks <- data.frame(
+  judge = rep(1:3, each = 3), option = c("a", "b", "c"), rank = c(1, 2, 3, 2, 1, 3, 2, 3, 1)
+)
 stages <- choices_from_rankings(rank ~ option | judge, ranks)
 fit(luce_model(chosen ~ option | set_id), stages)
 }

@@ -38,7 +38,9 @@ A data frame with the other columns of \code{data}, then \code{set_id} (the row 
 Turns wide data, with the options side by side, into the long data that models take.
 }
 \examples{
-wide <- data.frame(p1 = c(4, 3), q1 = c(6, 7), p2 = c(6, 5), q2 = c(4, 5), choice = c(2, 1), rt = c(1.2, 0.8))
+wide <- data.frame(
+  p1 = c(4, 3), q1 = c(6, 7), p2 = c(6, 5), q2 = c(4, 5), choice = c(2, 1), rt = c(1.2, 0.8)
+)
 choices_from_wide(wide, list(p = c("p1", "p2"), q = c("q1", "q2")))
 }
 \seealso{

@@ -30,8 +30,8 @@ constant within sets and enters an interaction.
 Draw an arrow from each chosen option to the others of its set. The likelihood has one finite
 maximum only if arrows lead from every option to every other (Ford, 1957). Otherwise \code{fit()} stops
 and names the options: those that were never compared, never lose or never win. It also stops if a
-predictor of \code{worth} or Case V's \code{mu} decides the choices perfectly. Elimination by aspects can
-give an option that never wins the weight 0, and does.
+predictor of \code{worth} or Case V's \code{mu} decides the choices perfectly. With \code{by}, such a group gives
+\code{NA} and a warning instead. Elimination by aspects can give an option that never wins the weight 0, and does.
 
 \code{penalty} gives finite estimates in all these cases. It subtracts from the log-likelihood
 \code{penalty / 2} times the summed squares of

@@ -15,7 +15,8 @@ and \link{cogchoice-parameters} how to free, fix and bound their parameters. \li
 \code{\link[=bootstrap_fit]{bootstrap_fit()}}, \code{\link[=compare_fits]{compare_fits()}}, \code{\link[=cross_validate]{cross_validate()}}, \code{\link[=compare_generalization]{compare_generalization()}},
 \code{\link[=recover_parameters]{recover_parameters()}}, \code{\link[=qualitative_test]{qualitative_test()}} and \code{\link[=power_analysis]{power_analysis()}} serve the models alike.
 \code{\link[=context_effects]{context_effects()}} leads to the tools for context effects, and \code{\link[=test_transitivity]{test_transitivity()}} and
-\code{\link[=true_error_model]{true_error_model()}} to those for transitivity. \link{cogchoice-parallel} covers threads, clusters and progress.
+\code{\link[=true_error_model]{true_error_model()}} to those for transitivity. \link{cogchoice-models} says what each model supports, and
+\link{cogchoice-parallel} covers threads, clusters and progress.
 }
 \section{Conditions}{
 

@@ -67,6 +67,8 @@ where there are any, are too small. Fix them, or read only the fit and its predi
 
 \examples{
 attraction <- subset(trueblood_inference, experiment == "attraction")
-model <- lca_model(n ~ I(p / 10) + I(q / 10) | set, steps = 50, runs = 5000, fixed = c(lambda = 0.9, beta = 0.25))
+model <- lca_model(
+  n ~ I(p / 10) + I(q / 10) | set, steps = 50, runs = 5000, fixed = c(lambda = 0.9, beta = 0.25)
+)
 fit(model, attraction, starts = 4, seed = 1)
 }

@@ -82,5 +82,6 @@ grid <- effect_grid(mlba, list(m = 1:5, lambda1 = 1:8 / 10, lambda2 = 1:8 / 10),
 summary(grid)
 plot(grid, axes = c("lambda1", "lambda2"))
 
-plot(effects_over_time(mlba, c(1.1, 1.5, 2, 3, 5), params = c(m = 5, lambda1 = 0.2, lambda2 = 0.4, I0 = 5)))
+params <- c(m = 5, lambda1 = 0.2, lambda2 = 0.4, I0 = 5)
+plot(effects_over_time(mlba, c(1.1, 1.5, 2, 3, 5), params = params))
 }

@@ -67,12 +67,16 @@ The prototype model's \code{gamma} cannot be estimated together with all of \cod
 }
 \examples{
 design <- choices_from_wide(five_four, choice = NULL, options = c("A", "B"))
-exemplar <- exemplar_model(n ~ d1 + d2 + d3 + d4 | stimulus, exemplars = subset(five_four, !is.na(category)))
+exemplar <- exemplar_model(
+  n ~ d1 + d2 + d3 + d4 | stimulus, exemplars = subset(five_four, !is.na(category))
+)
 simulated <- simulate(exemplar, seed = 1, data = design, params = c(s = 0.3), size = 100)
 
 ideals <- data.frame(category = c("A", "B"), d1 = 1:0, d2 = 1:0, d3 = 1:0, d4 = 1:0)
 prototype <- prototype_model(n ~ d1 + d2 + d3 + d4 | stimulus, prototypes = ideals)
-compare_fits(exemplar = fit(exemplar, simulated, seed = 1), prototype = fit(prototype, simulated, seed = 1))
+compare_fits(
+  exemplar = fit(exemplar, simulated, seed = 1), prototype = fit(prototype, simulated, seed = 1)
+)
 }
 \references{
 Medin, D. L., & Schaffer, M. M. (1978). \emph{Psychological Review, 85}, 207-238.

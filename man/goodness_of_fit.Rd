@@ -38,7 +38,9 @@ The chi-square distribution needs expected counts that are not small, and estima
 neither a bound nor an order. \code{\link[=bootstrap_fit]{bootstrap_fit()}} tests G2 without these conditions.
 }
 \examples{
-people <- simulate(mpt_pair_clustering(), 8, seed = 1, params = c(c = 0.4, r = 0.5, u = 0.3), size = 100)
+people <- simulate(
+  mpt_pair_clustering(), 8, seed = 1, params = c(c = 0.4, r = 0.5, u = 0.3), size = 100
+)
 f <- fit(mpt_pair_clustering(), people)
 goodness_of_fit(f, "pearson")
 test_heterogeneity(f, seed = 1)

@@ -86,12 +86,17 @@ results. \code{aversion} is this package's addition.
 }
 
 \examples{
-decoy <- data.frame(set = 1, option = c("X", "Y", "decoy"), p = c(0.25, 0.75, 0.15), q = c(0.75, 0.25, 0.65))
+decoy <- data.frame(
+  set = 1, option = c("X", "Y", "decoy"), p = c(0.25, 0.75, 0.15), q = c(0.75, 0.25, 0.65)
+)
 params <- c(w = 0.5, lambda = 0.94, beta = 0.25, sigma = 0.2, I0 = 0.75)
 predict(lca_model(n ~ p + q | set), decoy, params = params, seed = 1)
 
 timed <- lca_model(chosen ~ p + q | set, rt = "rt")
-simulate(timed, nsim = 2, seed = 1, data = decoy, params = c(params, theta = 0.7, t0 = 0.3, step_time = 0.02))
+simulate(
+  timed, nsim = 2, seed = 1, data = decoy,
+  params = c(params, theta = 0.7, t0 = 0.3, step_time = 0.02)
+)
 }
 \references{
 Usher, M., & McClelland, J. L. (2004). Loss aversion and inhibition in dynamical

@@ -65,9 +65,13 @@ f <- fit(luce_model(n ~ option | set), celebrities)
 f
 plot(f, type = "scale")
 
-shop <- data.frame(trial = rep(1:500, each = 3), option = 1:3, price = runif(1500), quality = runif(1500))
+shop <- data.frame(
+  trial = rep(1:500, each = 3), option = 1:3, price = runif(1500), quality = runif(1500)
+)
 logit <- luce_model(chosen ~ option | trial, worth ~ price + quality)
-simulated <- simulate(logit, seed = 1, data = shop, params = c("worth:price" = -2, "worth:quality" = 3))
+simulated <- simulate(
+  logit, seed = 1, data = shop, params = c("worth:price" = -2, "worth:quality" = 3)
+)
 coef(fit(logit, simulated))
 }
 \references{

@@ -107,7 +107,10 @@ fit(mdft_model(n ~ I(p / 10) + I(q / 10) | set), attraction, method = "ls", seed
 decoy <- data.frame(set = 1, option = c("X", "Y", "decoy"), p = c(1, 3, 0.5), q = c(3, 1, 2.5))
 hotaling <- c(w = 0.5, beta = 12, phi1 = 0.022, phi2 = 0.05)
 predict(mdft_model(n ~ p + q | set), decoy, params = hotaling)
-predict(mdft_model(n ~ p + q | set, stopping = "threshold"), decoy, params = c(hotaling, theta = 17.5), seed = 1)
+predict(
+  mdft_model(n ~ p + q | set, stopping = "threshold"), decoy, params = c(hotaling, theta = 17.5),
+  seed = 1
+)
 }
 \references{
 Roe, R. M., Busemeyer, J. R., & Townsend, J. T. (2001). \emph{Psychological Review, 108}, 370-392.

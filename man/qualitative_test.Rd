@@ -56,7 +56,9 @@ does, the data can decide between them without either being fitted.
 }
 \examples{
 design <- choices_from_wide(five_four, choice = NULL, options = c("A", "B"))
-exemplar <- exemplar_model(n ~ d1 + d2 + d3 + d4 | stimulus, exemplars = subset(five_four, !is.na(category)))
+exemplar <- exemplar_model(
+  n ~ d1 + d2 + d3 + d4 | stimulus, exemplars = subset(five_four, !is.na(category))
+)
 qualitative_test(exemplar, design, data.frame(stimulus = c("A2", "A1"), option = "A"), seed = 1)
 }
 \seealso{

@@ -59,7 +59,9 @@ With truths from the priors and \code{method = "bayes"} this is simulation-based
 then uniform if the sampler is right.
 }
 \examples{
-recovery <- recover_parameters(mpt_2ht(), params = list(Do = c(0.2, 0.9), g = c(0.3, 0.7)), size = 50, seed = 1)
+recovery <- recover_parameters(
+  mpt_2ht(), params = list(Do = c(0.2, 0.9), g = c(0.3, 0.7)), size = 50, seed = 1
+)
 summary(recovery)
 plot(recovery)
 }

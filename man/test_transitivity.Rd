@@ -103,7 +103,9 @@ upper bound, marked by \code{is_bound}.
 \examples{
 # Made-up choices of one person.
 wins <- matrix(c(0, 2, 17, 18, 0, 3, 3, 17, 0), 3, dimnames = rep(list(c("a", "b", "c")), 2))
-result <- test_transitivity(n ~ option | set_id, choices_from_matrix(wins), model = c("wst", "mixture"), seed = 1)
+result <- test_transitivity(
+  n ~ option | set_id, choices_from_matrix(wins), model = c("wst", "mixture"), seed = 1
+)
 result
 plot(result, type = "graph")
 }
