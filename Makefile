@@ -15,7 +15,7 @@ install: setup
 	R_LIBS= $(INSTALL) .
 
 test: setup-development build
-	cargo test $(CARGO_FLAGS) --profile quick -p cogchoice-core
+	cargo test $(CARGO_FLAGS) --profile quick --workspace
 	cd tests && NOT_CRAN=true Rscript testthat.R
 
 lint: setup-development build
@@ -47,7 +47,7 @@ check: tarball
 site: setup-development build
 	command -v pandoc >/dev/null || sh tools/apt-install.sh pandoc
 	R_LIBS= Rscript tools/setup.R Config/Needs/website
-	Rscript -e 'pkgdown::build_site(install = FALSE, new_process = FALSE)'
+	Rscript -e 'options(pkgdown.internet = FALSE); pkgdown::build_site(install = FALSE, new_process = FALSE)'
 
 fuzz:
 	command -v cargo-fuzz >/dev/null || cargo install --locked cargo-fuzz
