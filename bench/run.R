@@ -15,10 +15,12 @@ result <- function(work, ours, peer, target, as_good) {
   )
 }
 
-# Elapsed time on one thread over that on two.
+# Elapsed time on one thread over that on two. They take turns, since a shared machine's speed drifts.
 thread_gain <- function(work, call) {
-  two <- on_threads(2, measure(call, 3, wall_seconds))
-  one <- measure(call, 3, wall_seconds)
+  runs <- lapply(rep(1:2, 3), function(threads) on_threads(threads, measure(call, 1, wall_seconds)))
+  summed <- function(runs) list(seconds = mean(vapply(runs, `[[`, 0, "seconds")), value = runs[[1]]$value)
+  one <- summed(runs[c(TRUE, FALSE)])
+  two <- summed(runs[c(FALSE, TRUE)])
   result(paste(work, "(2 threads against 1)"), two, one, 1.7, identical(one$value, two$value))
 }
 

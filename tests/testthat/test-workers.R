@@ -38,7 +38,7 @@ jobs <- list(
   },
   anova = function() anova(wine, update(wine, inertia ~ knowledge), test = "bootstrap", times = 50, seed = 1),
   folds = function() tidy(cross_validate(wine, 5, seed = 1)),
-  `folds of groups` = function() tidy(cross_validate(fit(mpt_2ht(), people, seed = 1), 3, seed = 1)),
+  `folds of groups` = function() tidy(quietly(cross_validate(fit(mpt_2ht(), people, seed = 1), 3, seed = 1))),
   transitivity = function() test_transitivity(chosen ~ option | block + pair, pairs, "id", "sst", seed = 1),
   independence = function() test_independence(chosen ~ option | block + pair, pairs, "id", seed = 1)
 )
