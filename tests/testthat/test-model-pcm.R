@@ -82,3 +82,15 @@ test_that("positions must be complete, and inertia and new cannot both be free",
     fit(wine_model(new ~ 1), wine_reconstructed), "`inertia` and `new`", class = "cogchoice_warning_unidentified"
   )
 })
+
+test_that("a fit to many distinct sets reaches the maximum, on any number of threads", {
+  design <- data.frame(trial = rep(1:4000, each = 2), position = 1:2, age = rep(stats::rnorm(4000), each = 2))
+  model <- pcm_model(chosen ~ position | trial, inertia ~ age)
+  trials <- simulate(model, seed = 1, data = design, params = c("inertia:(Intercept)" = 0, "inertia:age" = 0.5))
+  f <- with_threads(2, fit(model, trials, seed = 1))
+  expect_identical(coef(with_threads(1, fit(model, trials, seed = 1))), coef(f))
+  last <- trials[trials$position == 2, ]
+  loss <- function(x) -sum(stats::dbinom(last$chosen, 1, stats::pnorm(-x[1] - x[2] * last$age) / 2, log = TRUE))
+  best <- stats::optim(c(0, 0), loss, method = "BFGS", control = list(reltol = 1e-14))
+  expect_within(unname(coef(f)), best$par, 1e-4)
+})

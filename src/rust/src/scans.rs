@@ -48,6 +48,31 @@ fn rust_gather(values: &[f64], places: &[i32], offsets: &[f64]) -> Doubles {
     out
 }
 
+// Each column's quantiles, as `stats::quantile(na.rm = TRUE)` defines them.
+#[extendr]
+fn rust_quantiles(values: &[f64], rows: i32, shares: &[f64]) -> Vec<f64> {
+    let of_column = |column: &[f64]| {
+        let mut known: Vec<f64> = column.iter().copied().filter(|x| !x.is_nan()).collect();
+        shares.iter().map(move |&share| quantile(&mut known, share))
+    };
+    values.chunks(rows as usize).flat_map(of_column).collect()
+}
+
+fn quantile(values: &mut [f64], share: f64) -> f64 {
+    if values.is_empty() {
+        return f64::na();
+    }
+    let place = (values.len() - 1) as f64 * share;
+    let (_, &mut below, above) = values.select_nth_unstable_by(place as usize, f64::total_cmp);
+    let above = above.iter().copied().fold(f64::INFINITY, f64::min);
+    // A weight of 0 must not meet an infinite value.
+    if place.fract() == 0.0 || above == below {
+        below
+    } else {
+        (1.0 - place.fract()) * below + place.fract() * above
+    }
+}
+
 // Whether any value differs from that in the first row of its set. Both count from 1.
 #[extendr]
 fn rust_varies(values: &[f64], set_of_row: &[i32], first_rows: &[i32]) -> bool {
@@ -109,6 +134,7 @@ extendr_module! {
     fn rust_run_sums;
     fn rust_bin_sums;
     fn rust_gather;
+    fn rust_quantiles;
     fn rust_varies;
     fn rust_runs_repeat;
     fn rust_group_ids;

@@ -1,15 +1,13 @@
 //! The loss of a model that works in blocks.
 
 use nalgebra::DMatrix;
-use rand::seq::SliceRandom;
 
 use super::Study;
 use super::layout::{Layout, Packing};
-use super::loss::{Criterion, Loss, PRECISION, outlier_weight, positions};
+use super::loss::{Criterion, Loss, PRECISION, outlier_weight, positions, sample_sets};
 use super::scores::Scores;
 use super::workspace::{Runner, Terms};
 use crate::math::lanes::{Lanes, dot};
-use crate::math::random::stream;
 use crate::model::Request;
 use crate::{Control, Result};
 
@@ -78,14 +76,10 @@ impl Loss for BlockLoss<'_> {
     fn sampled(&self, group: usize, free: usize, seed: u64) -> Result<Option<Box<dyn Loss + '_>>> {
         let (study, control) = (self.runner.study, self.runner.control);
         let distinct: usize = self.runner.layout.blocks.iter().map(|block| block.len).sum();
-        let size = (distinct / 32).max(100 * free).max(1000);
-        if distinct < 3 * size {
+        let Some(sample) = sample_sets(study.groups[group].clone(), distinct, free, seed) else {
             return Ok(None);
-        }
-        let mut sets: Vec<usize> = study.groups[group].clone().collect();
-        let sample = sets.partial_shuffle(&mut stream(seed, 1), size).0;
-        sample.sort_unstable();
-        Ok(Some(Box::new(Self::new(study, sample, self.criterion, control)?)))
+        };
+        Ok(Some(Box::new(Self::new(study, &sample, self.criterion, control)?)))
     }
 
     fn information(&self, coefficients: &[f64], free: &[usize]) -> Result<DMatrix<f64>> {

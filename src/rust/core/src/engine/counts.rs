@@ -9,10 +9,14 @@ use std::collections::HashMap;
 use nalgebra::DMatrix;
 
 use super::Study;
-use super::loss::{Criterion, Loss, PRECISION, Quadratic, positions};
+use super::loss::{Criterion, Loss, PRECISION, Quadratic, positions, sample_sets};
 use crate::math::program::{Input, Program, Tape};
 use crate::model::as_probability;
 use crate::{Control, Result};
+
+/// The least sets in a task, and the most tasks for a loss. Sums depend on both.
+const SETS_IN_TASK: usize = 512;
+const MOST_TASKS: usize = 16;
 
 pub struct CountLoss<'a> {
     study: &'a Study<'a>,
@@ -90,19 +94,33 @@ impl<'a> CountLoss<'a> {
     }
 
     fn evaluate(&self, coefficients: &[f64], free: &[usize], curvature: Curvature) -> Result<Quadratic> {
-        let mut out = Quadratic {
-            loss: 0.0,
-            gradient: vec![0.0; coefficients.len()],
-            curvature: DMatrix::zeros(free.len(), free.len()),
-        };
         let position = positions(coefficients.len(), free);
-        SCRATCH.with_borrow_mut(|scratch| {
-            self.sets.iter().try_for_each(|set| {
-                out.loss += self.evaluate_set(set, coefficients, curvature, scratch);
-                self.carry_back(set, scratch, (curvature != Curvature::None).then_some(&position), &mut out);
-                self.control.check()
-            })
-        })?;
+        let part = |sets: &[Set]| {
+            let mut out = Quadratic::zero(coefficients.len(), free.len());
+            SCRATCH.with_borrow_mut(|scratch| {
+                sets.iter().try_for_each(|set| {
+                    out.loss += self.evaluate_set(set, coefficients, curvature, scratch);
+                    self.carry_back(
+                        set,
+                        scratch,
+                        (curvature != Curvature::None).then_some(&position),
+                        &mut out,
+                    );
+                    self.control.check()
+                })
+            })?;
+            Ok(out)
+        };
+        let size = SETS_IN_TASK.max(self.sets.len().div_ceil(MOST_TASKS));
+        let mut out = match self.sets.len() <= size {
+            true => part(&self.sets)?,
+            false => self
+                .control
+                .map(self.sets.chunks(size), part)?
+                .into_iter()
+                .reduce(Quadratic::plus)
+                .expect("a part"),
+        };
         if !out.loss.is_finite() || !out.gradient.iter().all(|slope| slope.is_finite()) {
             out.loss = f64::INFINITY;
         }
@@ -239,27 +257,28 @@ impl Loss for CountLoss<'_> {
 
     fn walls(&self, coefficients: &[f64]) -> Result<Vec<(f64, Vec<f64>)>> {
         let mut walls = Vec::new();
+        if self.criterion != Criterion::Likelihood || !self.study.model.can_be_negative() {
+            return Ok(walls);
+        }
         SCRATCH.with_borrow_mut(|scratch| {
-            for set in self
-                .sets
-                .iter()
-                .filter(|set| self.criterion == Criterion::Likelihood && set.response.contains(&0.0))
-            {
+            for set in self.sets.iter().filter(|set| set.response.contains(&0.0)) {
                 self.evaluate_set(set, coefficients, Curvature::None, scratch);
                 let probabilities: Vec<f64> = set.program.outputs(&scratch.tape).collect();
                 for category in (0..set.response.len()).filter(|&category| set.response[category] == 0.0) {
                     scratch.gradient.copy_from_slice(&scratch.jacobian[category * set.free..][..set.free]);
-                    let mut wall = Quadratic {
-                        loss: 0.0,
-                        gradient: vec![0.0; coefficients.len()],
-                        curvature: DMatrix::zeros(0, 0),
-                    };
+                    let mut wall = Quadratic::zero(coefficients.len(), 0);
                     self.carry_back(set, scratch, None, &mut wall);
                     walls.push((probabilities[category].max(0.0), wall.gradient));
                 }
             }
         });
         self.control.check().map(|()| walls)
+    }
+
+    fn sampled(&self, group: usize, free: usize, seed: u64) -> Result<Option<Box<dyn Loss + '_>>> {
+        let sample = sample_sets(self.study.groups[group].clone(), self.sets.len(), free, seed);
+        let loss = sample.and_then(|sets| Self::new(self.study, &sets, self.criterion, self.control));
+        Ok(loss.map(|loss| Box::new(loss) as _))
     }
 
     fn quadratic(&self, coefficients: &[f64], free: &[usize]) -> Result<Option<Quadratic>> {

@@ -13,6 +13,8 @@ use crate::{Control, Result};
 const APART: f64 = 0.02;
 /// For a rugged model, each start is the best of this many points.
 const CANDIDATES: usize = 20;
+/// From this many sets on, a sample has the basins of the whole, and so can serve the hops too.
+const VAST: usize = 50_000;
 
 pub struct Search<'a> {
     pub criterion: Criterion,
@@ -128,8 +130,11 @@ fn each_group<T: Send>(
             false => source.spread(count, search.seed),
         };
         search.impose_first_start(study, group, &mut starts[0]);
-        let mut ends =
-            explore(&source, optimiser, sample.as_deref(), &mut starts, search.starts - count, control)?;
+        let mut ends = descend(optimiser, sample.as_deref(), &starts, 1, control)?;
+        let hops = source.hops(optimiser, &lowest(&ends).coefficients, search.starts - count)?;
+        let for_hops = sample.as_deref().filter(|_| study.groups[group].len() >= VAST);
+        ends.extend(descend(optimiser, for_hops, &hops, 0, control)?);
+        starts.extend(hops);
         // A better end of these further searches replaces the last start's.
         let last = ends.len() - 1;
         let nested = nested_fit(study, optimiser, &source)?;
@@ -147,49 +152,31 @@ fn each_group<T: Send>(
     })
 }
 
-/// Adds `hops` to the starts, and returns the rough minimum that each leads to.
-fn explore(
-    source: &Starts,
+/// The rough minimum that each start leads to. With a sample, they are followed on that, and only
+/// their distinct ends on all the data. The first `direct`, which may be the user's, skip the sample.
+fn descend(
     optimiser: Optimiser,
     sample: Option<&dyn Loss>,
-    starts: &mut Vec<Vec<f64>>,
-    hops: usize,
-    control: &Control,
-) -> Result<Vec<Minimum>> {
-    let descend = |starts: &[Vec<f64>]| {
-        control.map(starts, |start| optimiser.minimise(start, ROUGH).inspect(|_| control.advance()))
-    };
-    let mut ends = match sample {
-        None => descend(starts)?,
-        Some(sample) => descend_by_sample(optimiser, sample, starts, control)?,
-    };
-    let hops = source.hops(optimiser, &lowest(&ends).coefficients, hops)?;
-    ends.extend(descend(&hops)?);
-    starts.extend(hops);
-    Ok(ends)
-}
-
-/// Follows each start on the sample, and only the distinct ends on all the data. The first start,
-/// which may be the user's, keeps to all the data.
-fn descend_by_sample(
-    optimiser: Optimiser,
-    sample: &dyn Loss,
     starts: &[Vec<f64>],
+    direct: usize,
     control: &Control,
 ) -> Result<Vec<Minimum>> {
+    let Some(sample) = sample else {
+        return control.map(starts, |start| optimiser.minimise(start, ROUGH).inspect(|_| control.advance()));
+    };
     let on_sample = Optimiser { objective: sample, ..optimiser };
-    let near = control.map(&starts[1..], |start| on_sample.minimise(start, ROUGH))?;
+    let near = control.map(&starts[direct..], |start| on_sample.minimise(start, ROUGH))?;
     let alike = |index: usize| (0..index).find(|&other| (near[other].loss - near[index].loss).abs() < ROUGH);
     let distinct =
         (0..near.len()).filter(|&index| alike(index).is_none()).map(|index| &near[index].coefficients);
     let mut finished = control
-        .map(starts[..1].iter().chain(distinct), |start| optimiser.minimise(start, ROUGH))?
+        .map(starts[..direct].iter().chain(distinct), |start| optimiser.minimise(start, ROUGH))?
         .into_iter();
     let mut ends: Vec<Minimum> = Vec::new();
-    for twin in std::iter::once(None).chain((0..near.len()).map(alike)) {
+    for twin in std::iter::repeat_n(None, direct).chain((0..near.len()).map(alike)) {
         ends.push(twin.map_or_else(
             || finished.next().expect("one for each distinct end"),
-            |other| ends[other + 1].clone(),
+            |other| ends[other + direct].clone(),
         ));
         control.advance();
     }

@@ -1,8 +1,12 @@
 //! What a fit minimises, as the optimisers see it.
 
+use std::ops::Range;
+
 use nalgebra::DMatrix;
+use rand::seq::SliceRandom;
 
 use crate::Result;
+use crate::math::random::stream;
 
 /// Squared errors count as if proportions had a standard deviation of 0.01, so that one set of
 /// tolerances serves both criteria.
@@ -41,6 +45,17 @@ pub struct Quadratic {
     pub curvature: DMatrix<f64>,
 }
 
+impl Quadratic {
+    pub fn zero(coefficients: usize, free: usize) -> Self {
+        Self { loss: 0.0, gradient: vec![0.0; coefficients], curvature: DMatrix::zeros(free, free) }
+    }
+
+    pub fn plus(mut self, other: Self) -> Self {
+        self.gradient.iter_mut().zip(other.gradient).for_each(|(total, slope)| *total += slope);
+        Self { loss: self.loss + other.loss, curvature: self.curvature + other.curvature, ..self }
+    }
+}
+
 pub trait Loss: Send + Sync {
     /// The loss and its gradient. The loss is infinite wherever either is not finite.
     fn loss(&self, coefficients: &[f64]) -> Result<(f64, Vec<f64>)>;
@@ -64,7 +79,7 @@ pub trait Loss: Send + Sync {
     }
 
     /// The probability of each category that nobody chose, and its gradient. Nothing in the loss
-    /// keeps it from turning negative, as `1 - a - b` can within the bounds.
+    /// keeps it from turning negative.
     fn walls(&self, _coefficients: &[f64]) -> Result<Vec<(f64, Vec<f64>)>> {
         Ok(Vec::new())
     }
@@ -74,6 +89,16 @@ pub trait Loss: Send + Sync {
     fn sampled(&self, _group: usize, _free: usize, _seed: u64) -> Result<Option<Box<dyn Loss + '_>>> {
         Ok(None)
     }
+}
+
+/// The sets for `Loss::sampled`, of which `distinct` differ.
+pub fn sample_sets(sets: Range<usize>, distinct: usize, free: usize, seed: u64) -> Option<Vec<usize>> {
+    let size = (distinct / 32).max(100 * free).max(1000);
+    (distinct >= 3 * size).then(|| {
+        let mut sample = sets.collect::<Vec<_>>().partial_shuffle(&mut stream(seed, 1), size).0.to_vec();
+        sample.sort_unstable();
+        sample
+    })
 }
 
 /// Each coefficient's position among the free ones.

@@ -90,6 +90,11 @@ pub trait Model: Sync {
         None
     }
 
+    /// Whether a program's probability can be negative within the bounds, as `1 - a - b` can.
+    fn can_be_negative(&self) -> bool {
+        false
+    }
+
     /// For a model whose probabilities can only be simulated.
     fn stepped(&self) -> Option<&dyn Stepped> {
         None

@@ -16,36 +16,38 @@ pub use expression::{Expression, SyntaxError};
 pub use reader::{Category, Format, Tree, read_model};
 pub use true_error::{Table, TrueError};
 
+use super::multinomial::Multinomial;
 use super::{
-    Block, ChoiceProbabilities, Data, Model, Outcome, Request, Simulator, Slots, Visit, Work, as_probability,
+    Block, ChoiceProbabilities, Data, Model, Request, Simulator, Slots, Visit, Work, as_probability,
 };
 use crate::math::lanes::Lanes;
 use crate::math::program::{Builder, Input, Program, Tape};
-use crate::math::random::{Stream, add_multinomial};
 use crate::{Control, Result};
 
 /// A set is one tree, with a row for each category. Its only attribute says which tree it is.
 pub struct TreeModel {
     programs: Vec<OnceLock<Program>>,
     build: Box<dyn Fn(usize) -> Program + Sync>,
+    is_users: bool,
 }
 
 impl TreeModel {
     fn new(trees: usize, build: impl Fn(usize) -> Program + Sync + 'static) -> Self {
-        Self { programs: (0..trees).map(|_| OnceLock::new()).collect(), build: Box::new(build) }
+        Self {
+            programs: (0..trees).map(|_| OnceLock::new()).collect(),
+            build: Box::new(build),
+            is_users: false,
+        }
     }
 
     /// `parameter_of` has every name in the equations; names that are equal share a parameter.
     pub fn from_equations(trees: Vec<Vec<Expression>>, parameter_of: HashMap<String, usize>) -> Self {
-        Self::new(trees.len(), move |tree| compile(&trees[tree], |name| parameter_of[name]))
+        let model = Self::new(trees.len(), move |tree| compile(&trees[tree], |name| parameter_of[name]));
+        Self { is_users: true, ..model }
     }
 
     fn tree(&self, attribute: f64) -> &Program {
         self.programs[attribute as usize].get_or_init(|| (self.build)(attribute as usize))
-    }
-
-    fn evaluator(&self) -> Box<Evaluator<'_>> {
-        Box::new(Evaluator { model: self, tape: Tape::default(), options: 0, probabilities: Vec::new() })
     }
 }
 
@@ -64,12 +66,16 @@ impl Model for TreeModel {
         out.push(attributes[0]);
     }
 
-    fn simulator(&self, _: &Control) -> Box<dyn Simulator + '_> {
-        self.evaluator()
+    fn simulator<'a>(&'a self, control: &'a Control) -> Box<dyn Simulator + 'a> {
+        Multinomial::boxed(self, control)
     }
 
     fn choice_probabilities(&self, _: Work) -> Result<Box<dyn ChoiceProbabilities + '_>> {
-        Ok(self.evaluator())
+        Ok(Box::new(Evaluator { model: self, tape: Tape::default(), probabilities: Vec::new() }))
+    }
+
+    fn can_be_negative(&self) -> bool {
+        self.is_users
     }
 
     fn program(&self, data: &Data, set: usize) -> Option<&Program> {
@@ -80,14 +86,12 @@ impl Model for TreeModel {
 struct Evaluator<'a> {
     model: &'a TreeModel,
     tape: Tape,
-    options: usize,
     /// One lane's after another's.
     probabilities: Vec<f64>,
 }
 
-impl Simulator for Evaluator<'_> {
-    fn prepare(&mut self, block: &Block, parameters: &Slots) {
-        self.options = block.options;
+impl Evaluator<'_> {
+    fn evaluate(&mut self, block: &Block, parameters: &Slots) {
         self.probabilities.clear();
         for lane in 0..block.len {
             let program = self.model.tree(block.features(0)[0][lane]);
@@ -97,22 +101,6 @@ impl Simulator for Evaluator<'_> {
             );
             self.probabilities.extend(program.outputs(&self.tape).map(as_probability));
         }
-    }
-
-    fn draw(&mut self, lane: usize, rng: &mut Stream) -> Outcome {
-        Outcome::from_weights(&self.probabilities[lane * self.options..][..self.options], rng)
-    }
-
-    fn add_counts(
-        &mut self,
-        lane: usize,
-        trials: u64,
-        rng: &mut Stream,
-        counts: &mut [f64],
-        control: &Control,
-    ) -> Result<()> {
-        add_multinomial(trials, &self.probabilities[lane * self.options..][..self.options], rng, counts);
-        control.check()
     }
 }
 
@@ -126,7 +114,7 @@ impl ChoiceProbabilities for Evaluator<'_> {
         visit: &mut Visit,
     ) {
         assert!(!request.gradient, "engines take a tree's derivatives from its program");
-        self.prepare(block, parameters);
+        self.evaluate(block, parameters);
         for option in 0..block.options {
             let log =
                 |lane: usize| self.probabilities.get(lane * block.options + option).map_or(0.0, |p| p.ln());
