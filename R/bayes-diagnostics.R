@@ -15,11 +15,7 @@ sampling_notes <- function(fit) {
   statistics <- fit$statistics[!has_failed(fit), ]
   search <- fit$search
   problems <- sampling_problems(fit$statistics, search$chains)
-  where <- function(problem) {
-    if (!is.null(fit$groups)) {
-      paste0(" (", enumerate(describe_keys(vctrs::vec_slice(fit$groups, problems[[problem]]))), ")")
-    }
-  }
+  where <- function(problem) describe_group(fit$groups, problems[[problem]])
   worst <- function(x) {
     x <- x[, fit$variables$free, drop = FALSE]
     code(colnames(x)[col(x)[which.max(replace(x, is.na(x), -Inf))]])

@@ -49,23 +49,6 @@ draw_array <- function(fit, wanted, groups, draws) {
   array(values, c(sum(wanted), length(groups), length(draws)), list(fit$variables$name[wanted], NULL, NULL))
 }
 
-# As `prepare_fit()`, for the fitted members of a hierarchy, a typical one, or new ones.
-prepare_members <- function(fit, data, effects, seed) {
-  check_one_of(effects, "effects", c("fitted", "typical", "new"))
-  if (effects != "fitted" && length(fit$model$effects) == 0) {
-    abort("argument", "`effects = ", quoted(effects), "` needs a model with group effects.")
-  }
-  if (effects == "typical") {
-    fit$model <- without_effects(fit$model)
-  }
-  if (effects == "new") {
-    fit$encoding$effects$levels <- NULL
-  }
-  prepared <- prepare_fit(fit, data, observed = FALSE)
-  prepared$posterior$new_seed <- if (effects == "new") choose_seed(seed)
-  prepared
-}
-
 # The coefficients and effects of some `draws`, as `evaluate_study()` takes them.
 posterior_coefficients <- function(prepared, draws) {
   posterior <- prepared$posterior
@@ -103,30 +86,16 @@ chunks_of <- function(x, size) {
 
 chunk_values <- 4e6
 
-# Any fit's choice probabilities, in the data's order.
-fitted_probabilities <- function(prepared, draws = NULL) {
-  fit <- prepared$posterior$fit
-  if (!is_bayes(fit)) {
-    return(row_probabilities(prepared, prepared$estimates))
-  }
-  rows <- length(prepared$sets$of_row)
-  # A tree's probabilities are arithmetic, and those of other models are integrals.
-  draws <- spaced_draws(fit, draws %||% max(200, (if (is.null(fit$model$operations)) 2e5 else 1e7) %/% rows))
-  sums <- lapply(chunks_of(draws, rows), function(x) {
-    length(x) * row_probabilities(prepared, posterior_coefficients(prepared, x))
-  })
-  Reduce(`+`, sums) / length(draws)
-}
-
 # A row for each column of `draws`.
 summarise_columns <- function(draws, level = NULL) {
   estimate <- colMeans(draws)
   summary <- list(
     estimate = estimate, std.error = sqrt(colSums((draws - rep(estimate, each = nrow(draws)))^2) / (nrow(draws) - 1))
   )
-  if (is.null(level)) {
-    return(summary)
-  }
-  ends <- matrix(apply(draws, 2, stats::quantile, 0.5 + c(-0.5, 0.5) * level, na.rm = TRUE, names = FALSE), 2)
-  c(summary, list(conf.low = ends[1, ], conf.high = ends[2, ]))
+  c(summary, if (!is.null(level)) percentile_intervals(draws, level))
+}
+
+percentile_intervals <- function(draws, level) {
+  ends <- matrix(rust_quantiles(draws, nrow(draws), 0.5 + c(-0.5, 0.5) * level), 2)
+  list(conf.low = ends[1, ], conf.high = ends[2, ])
 }

@@ -44,12 +44,6 @@ group_estimates <- function(fit, by = NULL, level = 0.95) {
   tibble::as_tibble(vctrs::vec_rbind(!!!summaries))[order(rep(seq_len(nrow(people)), length(free))), ]
 }
 
-# The columns that tell a fit's people apart.
-person_columns <- function(fit) {
-  model <- fit$model
-  union(names(fit$groups), model$person %||% if (length(model$effects) > 0) model$effects[[1]]$variables)
-}
-
 #' Contrasts between conditions
 #'
 #' Summarises the posterior of differences between a parameter's cells, or of any weighted sum of

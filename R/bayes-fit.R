@@ -128,7 +128,7 @@ fit_posterior <- function(prepared, data, search, settings) {
   fitted <- new_bayes_fit(prepared, data, search, variables, priors$table, result)
   fitted$totals <- result$totals
   report_sampling(fitted)
-  if (prepared$model$family == "mdft" && !is.null(prepared$response)) {
+  if (!is.null(prepared$response)) {
     report_instability(prepared, typical_coefficients(prepare_fit(fitted)))
   }
   fitted

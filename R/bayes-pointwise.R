@@ -1,10 +1,5 @@
 # The log-likelihood of each observation in each draw, computed for a few sets at a time.
 
-# The study of some `sets`, which all belong to one group.
-study_of_sets <- function(study, sets) {
-  select_sets(study, sets, length(sets))
-}
-
 one_group <- function(prepared, group) {
   prepared$posterior$groups <- prepared$posterior$groups[group]
   prepared

@@ -6,7 +6,7 @@
 #' A parametric replicate is simulated from the estimates. A nonparametric one draws each set's
 #' counts from its observed proportions, or single trials with replacement. Only the parametric
 #' bootstrap tests the fit, since only its replicates follow the model. Each group of a fit is
-#' resampled by itself.
+#' resampled by itself. A simulated trial that makes no choice is drawn again, as the data have none.
 #'
 #' @param fit A fit to counts or single trials.
 #' @param times Whole number of replicates.
@@ -54,7 +54,7 @@ bootstrap_fit <- function(fit, times = 1000, type = "parametric", starts = NULL,
 
 refit_replicates <- function(fit, prepared, parametric, starts, count, seed) {
   study <- if (parametric) {
-    replicated_study(prepared, draw_parametric(prepared, count, seed))
+    replicated_study(prepared, draw_parametric(fit, prepared, count, seed))
   } else {
     resampled_study(prepared, count, seed)
   }
@@ -73,14 +73,12 @@ summarise_replicates <- function(bootstrap, table, level) {
   draws <- matrix(bootstrap$estimates, bootstrap$times)
   # Refits of a coefficient that the data cannot determine stay where they start.
   draws[, !table$identified] <- NA
-  probabilities <- 0.5 + c(-0.5, 0.5) * check_level(level, "level")
-  ends <- vapply(
-    seq_len(ncol(draws)), function(j) stats::quantile(draws[, j], probabilities, na.rm = TRUE, names = FALSE), c(0, 0)
-  )
-  list(
-    bias = colMeans(draws, na.rm = TRUE) - table$estimate,
-    std.error = as.double(apply(draws, 2, stats::sd, na.rm = TRUE)),
-    conf.low = ends[1, ], conf.high = ends[2, ]
+  c(
+    list(
+      bias = colMeans(draws, na.rm = TRUE) - table$estimate,
+      std.error = as.double(apply(draws, 2, stats::sd, na.rm = TRUE))
+    ),
+    percentile_intervals(draws, check_level(level, "level"))
   )
 }
 

@@ -53,18 +53,6 @@ raise_failure <- function(failure, caught, explain) {
   abort("internal", "The core failed: ", failure$message, hint = "This is a fault in cogchoice.")
 }
 
-# Without a seed of its own a call draws one, and so obeys `set.seed()`.
-choose_seed <- function(seed) {
-  if (is.null(seed)) {
-    return(sample.int(.Machine$integer.max, 1))
-  }
-  check_whole(seed, "seed", lower = -.Machine$integer.max)
-}
-
-spawn_seeds <- function(count, seed) {
-  as.integer(rust_uniforms(count, seed) * .Machine$integer.max)
-}
-
 check_computed <- function(x, what) {
   complete <- if (is.double(x)) all_within(x, -Inf, Inf) else !anyNA(x)
   if (!complete) {

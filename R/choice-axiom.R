@@ -59,7 +59,7 @@ test_choice_axiom <- function(formula, data, by = NULL) {
 menu_counts <- function(set, option, counts) {
   kept <- set %in% set[counts > 0]
   option <- droplevels(option[kept])
-  set <- as.vector(vctrs::vec_group_id(set[kept]))
+  set <- group_ids(list(set[kept]))
   sorted <- order(set, option)
   menu <- vctrs::vec_group_id(unname(split(as.integer(option)[sorted], set[sorted])))
   check_limit(as.double(attr(menu, "n")) * nlevels(option), limits$menu_cells, "cells (distinct sets x options)")

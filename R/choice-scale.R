@@ -48,7 +48,7 @@ scale_points <- function(fit, condition) {
   list(
     prepared = prepared, keys = keys, bins = in_core_order(replace(bins, is.na(bins), nrow(keys) + 1L), prepared$sets),
     group = group_of_sets(prepared$sets)[prepared$sets$of_row[match(seq_len(nrow(keys)), bins)]],
-    panel = as.vector(vctrs::vec_group_id(keys[-ncol(keys)])), study = core_study(prepared)
+    panel = group_ids(keys[-ncol(keys)], nrow(keys)), study = core_study(prepared)
   )
 }
 

@@ -1,15 +1,5 @@
 # What a fit of a classical model adds: its checks, its penalty, and the engine that suits it.
 
-# The model as it is fitted to `data` by `method`.
-ready_to_fit <- function(model, data, method) {
-  UseMethod("ready_to_fit")
-}
-
-#' @export
-ready_to_fit.default <- function(model, data, method) {
-  model
-}
-
 #' @export
 ready_to_fit.cogchoice_classical <- function(model, data, method) { # nolint: object_name, object_length.
   if (model$penalty > 0 && method != "ml") {

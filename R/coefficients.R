@@ -98,7 +98,7 @@ resolve_rows <- function(params, prepared) {
   resolve_params(apply(params, 2, min), prepared)
   resolved <- resolve_params(apply(params, 2, max), prepared)[rep(1, nrow(params)), , drop = FALSE]
   # Aliases must agree in every row, and so must be the same column.
-  twins <- stats::setNames(as.vector(vctrs::vec_group_id(t(params))), colnames(params))
+  twins <- stats::setNames(group_ids(list(as.list(as.data.frame(params)))), colnames(params))
   source <- match(spread_values(resolve_aliases(twins, prepared$model$aliases), prepared, "`params`"), twins)
   resolved[, !is.na(source)] <- params[, source[!is.na(source)]]
   resolved

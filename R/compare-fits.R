@@ -7,7 +7,7 @@
 #'
 #' In small samples, FIA can penalise a model less than one that is nested in it. The lower-bound
 #' sample size N' is the largest N at which the penalties of two of the models cross. There is a
-#' warning if a group has fewer choices than that.
+#' warning if a group has fewer choices than that. If the fits' groups differ, N' counts all choices.
 #'
 #' @param ... Two or more fits, named or not, or one list of them.
 #' @param criterion String: `"AIC"` (the default), `"BIC"` or `"FIA"` for maximum likelihood, and
@@ -52,7 +52,7 @@ compare_maxima <- function(fits, criterion, each, same_groups, seed) {
   }
   seed <- if (criterion == "FIA") choose_seed(seed)
   scores <- lapply(fits, function(fit) c(fit$statistics, if (criterion == "FIA") fia(fit, seed = seed)))
-  lower_bounds <- if (criterion == "FIA") lower_bound_sizes(scores, same_groups)
+  lower_bounds <- if (criterion == "FIA") lower_bound_sizes(if (same_groups) scores else lapply(scores, joint_score))
   if (each) {
     column <- function(name) as.vector(do.call(rbind, lapply(scores, `[[`, name)))
     group <- rep(seq_along(scores[[1]]$npar), each = length(fits))
@@ -120,11 +120,14 @@ summed_error <- function(errors, integrals) {
   sqrt(sum(rowsum(errors, integrals)^2))
 }
 
-# N' for each group. It is not defined for fits whose groups differ.
-lower_bound_sizes <- function(scores, same_groups) {
-  if (!same_groups) {
-    return(NA_real_)
-  }
+# The groups as one model, whose choices grow in the groups' present proportions.
+joint_score <- function(score) {
+  log_integrals <- score$log_integral + score$npar / 2 * log(proportions(score$nobs))
+  list(npar = sum(score$npar), nobs = sum(score$nobs), log_integral = sum(log_integrals))
+}
+
+# N' for each group.
+lower_bound_sizes <- function(scores) {
   crossing <- function(pair) {
     one <- scores[[pair[1]]]
     other <- scores[[pair[2]]]

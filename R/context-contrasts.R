@@ -15,8 +15,8 @@ find_contrasts <- function(prepared, by, effect, role) {
   check_effect_labels(effects, data[[effect]][rows$competitor], effect, rows$target, sets)
   measured <- coarser_groups(sets, by)
   group <- measured$of_set[sets$of_row]
-  label <- as.vector(vctrs::vec_group_id(prepared$option$labels))
-  rank <- if (is.factor(effects)) as.integer(effects) else as.vector(vctrs::vec_group_id(effects))
+  label <- group_ids(list(prepared$option$labels))
+  rank <- if (is.factor(effects)) as.integer(effects) else group_ids(list(effects))
   of_sets <- data.frame(group = group[rows$target], rank, target = label[rows$target], rival = label[rows$competitor])
   contexts <- sorted_keys(of_sets)
   cell <- group_ids(contexts[c("group", "rank")])
@@ -68,7 +68,7 @@ find_pairs <- function(contexts, group, label, sets) {
     group = contexts$group, low = pmin(contexts$target, contexts$rival), high = pmax(contexts$target, contexts$rival)
   )
   list(
-    low = rows[1, ], high = rows[2, ], kind = as.vector(vctrs::vec_group_id(keys)),
+    low = rows[1, ], high = rows[2, ], kind = group_ids(keys),
     of_context = vctrs::vec_match(wanted, vctrs::vec_unique(keys)), target_is_low = contexts$target < contexts$rival
   )
 }

@@ -121,7 +121,3 @@ plot.cogchoice_effects <- function(x, ...) {
     ggplot2::labs(x = NULL, y = "Relative share of the target") +
     ggplot2::theme_bw()
 }
-
-in_order <- function(x) {
-  factor(x, unique(x))
-}

@@ -132,7 +132,7 @@ summary.cogchoice_grid <- function(object, ...) {
     points = TRUE, present = (object$rst > 0.5 + margin) %in% TRUE, reversed = (object$rst < 0.5 - margin) %in% TRUE,
     irregular = object$regularity > margin
   )
-  by_point <- rowsum(flags, vctrs::vec_group_id(grid_parameters(object)))
+  by_point <- rowsum(flags, group_ids(grid_parameters(object)))
   counts <- rbind(
     rowsum(flags, in_order(object$effect)), all = colSums(by_point == by_point[, 1]), any = colSums(by_point > 0)
   )

@@ -116,3 +116,14 @@ check_less_is_better <- function(less_is_better, attributes) {
   }
   worst
 }
+
+check_new_columns <- function(added, kept) {
+  clash <- c(intersect(added, kept), added[duplicated(added)])
+  if (length(clash) > 0) {
+    abort("data", "The result would have two columns named ", code(clash[1]), ".", hint = "Rename one of them.")
+  }
+}
+
+is_blank <- function(x) {
+  if (is.character(x) || is.factor(x)) is.na(x) | x == "" else is.na(x)
+}

@@ -74,7 +74,7 @@ check_set_level <- function(cell, predictors, parameter, sets) {
   if (varies_within_sets(cell, sets)) {
     hint <- paste(code(parameter), "belongs to a whole set, so its predictors must too.")
     for (name in names(predictors)) {
-      check_constant_in_sets(vctrs::vec_group_id(predictors[[name]]), name, sets, hint)
+      check_constant_in_sets(group_ids(predictors[name]), name, sets, hint)
     }
   }
 }

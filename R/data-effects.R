@@ -70,7 +70,7 @@ encode_levels <- function(terms, prepared, keys) {
     }
   }
   keys <- keys %||% sorted_keys(given)
-  distinct <- vctrs::vec_slice(given, vctrs::vec_unique_loc(cell))
+  distinct <- vctrs::vec_slice(given, rust_first_rows(cell))
   level <- match_labels(distinct, keys)
   if (anyNA(level)) {
     unseen <- enumerate(quoted(group_labels(vctrs::vec_slice(distinct, is.na(level)))))
@@ -136,8 +136,8 @@ varying_cells <- function(prepared, parameter, read) {
   }
   pairs <- do.call(c, lapply(prepared$effects$factors, owned))
   keys <- c(read, lapply(pairs, function(x) x[[1]]$level[source]), lapply(pairs, function(x) x[[2]]$cell[source]))
-  cell <- vctrs::vec_group_id(vctrs::new_data_frame(stats::setNames(keys, seq_along(keys))))
-  rows <- source[vctrs::vec_unique_loc(cell)]
+  cell <- group_ids(keys)
+  rows <- source[rust_first_rows(cell)]
   coefficients <- function(factor, term) {
     outer(
       factor$first + (factor$level[rows] - 1L) * length(factor$columns), match(term$columns, factor$columns) - 1L, `+`
@@ -146,7 +146,7 @@ varying_cells <- function(prepared, parameter, read) {
   effects <- do.call(cbind, lapply(pairs, function(x) coefficients(x[[1]], x[[2]])))
   weights <- do.call(cbind, lapply(pairs, function(x) x[[2]]$weights[x[[2]]$cell[rows], , drop = FALSE]))
   list(
-    cell = as.vector(cell), count = length(rows), effects = as.integer(t(effects)), weights = as.double(t(weights)),
+    cell = cell, count = length(rows), effects = as.integer(t(effects)), weights = as.double(t(weights)),
     width = ncol(effects), by_option = any(cell != rep(cell[sets$starts[-length(sets$starts)] + 1L], sets$sizes))
   )
 }

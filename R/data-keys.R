@@ -42,3 +42,8 @@ match_labels <- function(keys, known) {
 bin_sums <- function(x, bin, count = max(bin)) {
   rust_bin_sums(as.double(x), as.integer(bin), count)
 }
+
+as_sorted_factor <- function(columns, label) {
+  sorted <- sorted_groups(vctrs::new_data_frame(columns))
+  structure(sorted$of_row, levels = make.unique(label(sorted$keys)), class = "factor")
+}

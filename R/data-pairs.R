@@ -180,14 +180,12 @@ match_sides <- function(rows, columns, name) {
 
 # One set for the rows that agree in their pair, in either order, and in the `kept` columns.
 merge_pairs <- function(kept, pair, counts) {
-  code <- matrix(vctrs::vec_group_id(vctrs::list_unchop(pair)), ncol = 2)
-  set <- vctrs::vec_group_id(vctrs::new_data_frame(
-    c(kept, list(.low = pmin(code[, 1], code[, 2]), .high = pmax(code[, 1], code[, 2])))
-  ))
-  first <- vctrs::vec_unique_loc(set)
+  code <- matrix(group_ids(list(vctrs::list_unchop(pair))), ncol = 2)
+  set <- group_ids(c(kept, list(pmin(code[, 1], code[, 2]), pmax(code[, 1], code[, 2]))))
+  first <- rust_first_rows(set)
   reversed <- code[, 1] != code[first[set], 1]
   counts[reversed, 1:2] <- counts[reversed, 2:1]
-  sums <- unname(rowsum(counts, as.vector(set)))
+  sums <- unname(rowsum(counts, set))
   stack_pairs(vctrs::vec_slice(kept, first), lapply(pair, `[`, first), lapply(asplit(sums, 2), as.vector), "n")
 }
 

@@ -135,3 +135,8 @@ warn_if_suspicious <- function(prepared) {
     )
   }
 }
+
+observed_proportions <- function(prepared) {
+  response <- prepared$response
+  response$values / if (response$kind == "counts") pmax(response$totals, smallest)[prepared$sets$of_row] else 1
+}

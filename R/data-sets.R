@@ -124,3 +124,9 @@ describe_sets <- function(sizes, trees) {
   nouns <- if (trees) c("tree", "categories") else c("set", "options")
   paste0(count_of(length(sizes), nouns[1]), " of ", paste(range, collapse = " to "), " ", nouns[2])
 }
+
+# Unlabelled options are numbered by their position in the set.
+option_factor <- function(prepared) {
+  labels <- prepared$option$labels %||% in_data_order(sequence(prepared$sets$sizes), prepared$sets)
+  as_sorted_factor(list(option = labels), function(keys) as_label(keys$option))
+}

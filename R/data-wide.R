@@ -52,13 +52,6 @@ check_attribute_list <- function(attributes) {
   as.list(attributes)
 }
 
-check_new_columns <- function(added, kept) {
-  clash <- c(intersect(added, kept), added[duplicated(added)])
-  if (length(clash) > 0) {
-    abort("data", "The result would have two columns named ", code(clash[1]), ".", hint = "Rename one of them.")
-  }
-}
-
 wide_options <- function(options, stacked, choices) {
   if (is.null(options)) {
     seen <- function() sort(unique(choices[!is_blank(choices)]), method = "radix")
@@ -76,10 +69,6 @@ wide_options <- function(options, stacked, choices) {
     )
   }
   unname(options)
-}
-
-is_blank <- function(x) {
-  if (is.character(x) || is.factor(x)) is.na(x) | x == "" else is.na(x)
 }
 
 # A logical matrix with a row for each option and a column for each trial.

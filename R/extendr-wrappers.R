@@ -64,6 +64,8 @@ rust_bin_sums <- function(values, bins, count) .Call(wrap__rust_bin_sums, values
 
 rust_gather <- function(values, places, offsets) .Call(wrap__rust_gather, values, places, offsets)
 
+rust_quantiles <- function(values, rows, shares) .Call(wrap__rust_quantiles, values, rows, shares)
+
 rust_varies <- function(values, set_of_row, first_rows) .Call(wrap__rust_varies, values, set_of_row, first_rows)
 
 rust_runs_repeat <- function(values, starts) .Call(wrap__rust_runs_repeat, values, starts)

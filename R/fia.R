@@ -102,9 +102,9 @@ design_of_groups <- function(study, shares) {
   columns <- c(
     list(rep(signif(shares, 12), sizes), rep(sizes, sizes)), study$attributes, lapply(study$terms, `[[`, "cell")
   )
-  rows <- vctrs::vec_group_id(do.call(cbind, columns))
+  rows <- group_ids(Filter(length, columns))
   group <- rep(seq_len(length(study$group_starts) - 1), diff(study$set_starts[study$group_starts + 1]))
-  as.vector(vctrs::vec_group_id(unname(split(as.vector(rows), group))))
+  group_ids(list(split(rows, group)))
 }
 
 check_has_fia <- function(prepared) {

@@ -72,7 +72,7 @@ bootstrap_nested <- function(smaller, larger, observed, times, seed) {
 }
 
 refit_nested <- function(smaller, larger, null, alternative, count, seed) {
-  drawn <- draw_parametric(null, count, seed)
+  drawn <- draw_parametric(smaller, null, count, seed)
   under_null <- refit_study(smaller, replicated_study(null, drawn), NULL, seed)
   under_alternative <- refit_study(larger, replicated_study(alternative, drawn), NULL, seed)
   total <- function(refit) colSums(matrix(refit$loss, ncol = count))

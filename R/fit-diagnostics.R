@@ -8,7 +8,7 @@ report_problems <- function(fit) {
   if (any(fit$unidentified)) {
     warn("unidentified", describe_flags(fit, "unidentified", "Not identified"), hint = help)
   }
-  warn_if_not_correlations(fit)
+  warn_of_estimates(fit$model, fit)
 }
 
 diagnostic_notes <- function(fit) {

@@ -152,9 +152,8 @@ profile_intervals <- function(fit, table, critical) {
   )
   better <- profile$improvement > 0.01 * fit$statistics$dispersion[table$group]
   if (any(better)) {
-    groups <- if (!is.null(fit$groups)) describe_keys(vctrs::vec_slice(fit$groups, unique(table$group[better])))
     warn(
-      "convergence", "Profiling found a better fit", if (!is.null(groups)) paste(" for", enumerate(groups)), ".",
+      "convergence", "Profiling found a better fit", describe_group(fit$groups, unique(table$group[better])), ".",
       hint = "Fit again with more `starts` before you use these intervals."
     )
   }

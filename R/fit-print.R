@@ -82,10 +82,6 @@ describe_constraints <- function(fit) {
   )
 }
 
-significant <- function(x, digits) {
-  vapply(x, format, "", digits = digits)
-}
-
 estimate_quartiles <- function(estimates) {
   quartiles <- apply(estimates, 2, stats::quantile, na.rm = TRUE, names = FALSE)
   stats::setNames(asplit(quartiles, 1), c("min", "25%", "median", "75%", "max"))

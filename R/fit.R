@@ -8,9 +8,10 @@
 #' far a long way down and up. Each start is followed to a minimum by sequential quadratic
 #' programming (for trees, Fisher scoring) with exact gradients, and the best is refined. Printing
 #' the fit shows how many starts reached the best value: if only one did, try more. With thousands
-#' of trials, the spread starts are first followed on a random part of them; every reported value is
-#' for all the data. MDFT's spread starts are each the best of 20 points, and
-#' [simulated models][cogchoice-simulated] have a search of their own. Luce's model and Thurstone's
+#' of trials, the spread starts are first followed on a random part of them, as are the last six
+#' from 50,000 sets on; every reported value is for all the data. MDFT's spread starts are each the
+#' best of 20 points, and [simulated models][cogchoice-simulated] have a search of their own.
+#' Luce's model and Thurstone's
 #' Case V have one optimum, and take one start whatever `starts` says. Models that extend them also
 #' start from their fit, and Case III, given several starts, tries up to 30 variances at 0.
 #'
@@ -116,7 +117,7 @@ method_titles <- c(ml = "Maximum likelihood", ls = "Least squares", bayes = "A p
 
 fit_point <- function(prepared, data, search, settings) {
   search$iterations <- check_whole(settings$iterations %||% 1000, "iterations")
-  search$starts <- check_whole(settings$starts %||% default_starts(prepared), "starts", upper = 10000)
+  search$starts <- check_whole(settings$starts %||% default_starts(prepared$model, prepared), "starts", upper = 10000)
   size <- nrow(prepared$coefficients)
   concave <- has_one_optimum(prepared$model, prepared$coefficients, search$method)
   if (concave) {
@@ -156,98 +157,4 @@ estimate_groups <- function(prepared, search, brief) {
     abort_impossible(prepared$sets$groups, group, "at every start", "`start`")
   })
   result
-}
-
-check_dense_size <- function(prepared) {
-  check_limit(nrow(prepared$coefficients), limits$coefficients, "coefficients")
-}
-
-# Few trials give a rougher likelihood, and also make each start cheap.
-default_starts <- function(prepared) {
-  if (!is.null(prepared$model$categories)) {
-    return(min(max(4 * sum(prepared$coefficients$free) - 16, 12), 100))
-  }
-  if (!is.null(prepared$model[["patterns"]])) {
-    return(if (prepared$model$operations > 5e6) 4 else 40)
-  }
-  if (!is.null(prepared$model$settings$steps)) {
-    return(dynamic_starts(prepared))
-  }
-  if (is.null(prepared$times)) {
-    return(14)
-  }
-  min(max(round(30000 / stats::median(diff(prepared$sets$group_starts))), 14), 80)
-}
-
-fitting_study <- function(prepared, method) {
-  core_study(prepared, if (method == "ls") observed_proportions(prepared) else prepared$response$values)
-}
-
-observed_proportions <- function(prepared) {
-  response <- prepared$response
-  response$values / if (response$kind == "counts") pmax(response$totals, smallest)[prepared$sets$of_row] else 1
-}
-
-check_fittable <- function(prepared, method) {
-  if (method != "ls") {
-    check_has_counts(prepared, method_titles[[method]])
-  } else if (prepared$response$kind == "trials") {
-    abort(
-      "method", "Least squares needs counts or proportions, but ", code(response_name(prepared$model)),
-      " has single trials.",
-      hint = "Use `method = \"ml\"`, or sum the trials with `counts_from_trials()`."
-    )
-  }
-  table <- prepared$coefficients
-  for (name in names(prepared$model$formulas)) {
-    aliased <- prepared$designs[[name]]$encoding$aliased
-    if (length(aliased) > 0 && !name %in% parameter_of(names(prepared$model$fixed_coefficients))) {
-      abort(
-        "formula", "In the formula for ", code(name), ", ", enumerate(code(aliased)),
-        " cannot be told from the other terms in these data.",
-        hint = "Remove the term that repeats the others."
-      )
-    }
-  }
-  check_scale_varies(prepared)
-  check_has_jitter(prepared, rbind(ifelse(table$free, table$lower, table$value)))
-  check_time_allows(prepared)
-}
-
-check_has_counts <- function(prepared, what) {
-  if (prepared$response$kind == "proportions") {
-    abort(
-      "method", what, " needs counts or single trials, but ", code(response_name(prepared$model)), " has proportions.",
-      hint = "Give the counts, or fit with `method = \"ls\"`."
-    )
-  }
-}
-
-# A non-decision time held at or above a response time makes that trial impossible.
-check_time_allows <- function(prepared) {
-  table <- prepared$coefficients
-  for (name in prepared$model$parameters$name[prepared$model$parameters$below_time]) {
-    own <- table[table$parameter == name, ]
-    least <- ifelse(own$linked, -Inf, ifelse(own$free, own$lower, own$value))
-    cell <- if (!own$linked[1]) prepared$designs[[name]][["cell"]][prepared$sets$first_row]
-    early <- prepared$times <= least[cell %||% 1]
-    if (any(early)) {
-      abort_sets(
-        prepared$model$rt, paste("is not above the least value allowed for", code(name)),
-        which(early[prepared$sets$of_row]), prepared$sets,
-        hint = paste0("Lower ", code(name), ", or remove these trials.")
-      )
-    }
-  }
-}
-
-check_start <- function(start, prepared) {
-  table <- prepared$coefficients
-  values <- match_values(start, prepared, "start")
-  bad <- which(ifelse(table$free, values < table$lower | values > table$upper, values != table$value))[1]
-  if (!is.na(bad)) {
-    why <- if (table$free[bad]) "outside its bounds" else paste("but it is fixed at", table$value[bad])
-    abort("parameter", "`start` gives ", code(table$name[bad]), " the value ", values[bad], ", ", why, ".")
-  }
-  values
 }

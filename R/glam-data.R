@@ -75,8 +75,8 @@ match_people <- function(ranges, data, sets, observed) {
     return(rep(if (is.null(keys)) 1L else NA_integer_, nrow(data)))
   }
   people <- vctrs::new_data_frame(named_columns(names(keys), data))
-  cell <- vctrs::vec_group_id(people)
-  person <- match_labels(vctrs::vec_slice(people, vctrs::vec_unique_loc(cell)), keys)[cell]
+  cell <- group_ids(people)
+  person <- match_labels(vctrs::vec_slice(people, rust_first_rows(cell)), keys)[cell]
   if (observed && anyNA(person)) {
     abort_rows(paste(names(keys), collapse = ":"), "has a person whom the fit has not seen", which(is.na(person)))
   }

@@ -1,28 +1,5 @@
 # Fits the groups of a study, here or on workers, and keeps those that succeed when others fail.
 
-# The study that has these sets of `study`, in groups that end after `group_sizes` of them each.
-select_sets <- function(study, sets, group_sizes) {
-  sizes <- study$set_starts[sets + 1L] - study$set_starts[sets]
-  rows <- sequence(sizes, study$set_starts[sets] + 1L)
-  study$set_starts <- c(0L, cumsum(sizes))
-  study$group_starts <- c(0L, cumsum(group_sizes))
-  study["response"] <- list(study$response[rows])
-  study["time"] <- list(study$time[sets])
-  study$attributes <- lapply(study$attributes, `[`, rows)
-  for (field in intersect(c("terms", "expanded"), names(study))) {
-    study[[field]] <- lapply(study[[field]], function(term) replace(term, "cell", list(term$cell[rows])))
-  }
-  study
-}
-
-select_groups <- function(study, groups) {
-  sizes <- diff(study$group_starts)
-  if (length(groups) == length(sizes)) {
-    return(study)
-  }
-  select_sets(study, sequence(sizes[groups], study$group_starts[groups] + 1L), sizes[groups])
-}
-
 # The search carries the groups' numbers, by which the core picks their starts and random streams.
 call_for_groups <- function(entry, study, ..., search, label, groups = seq_len(length(study$group_starts) - 1),
                             brief = FALSE) {

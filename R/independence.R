@@ -34,11 +34,9 @@ test_independence <- function(formula, data, by = NULL, block = "block", problem
   if (is.character(blocks)) {
     abort("data", code(block), " must be numeric or a factor, so that the order of the blocks is clear.")
   }
-  problems <- vctrs::vec_group_id(vctrs::new_data_frame(
-    c(read$pairs[c("one", "other")], set_columns(check_names(problem, "problem"), data, read))
-  ))
+  problems <- group_ids(c(read$pairs[c("one", "other")], set_columns(check_names(problem, "problem"), data, read)))
   of_person <- function(sets) {
-    place <- cbind(vctrs::vec_rank(blocks[sets], ties = "dense"), vctrs::vec_group_id(problems[sets]))
+    place <- cbind(vctrs::vec_rank(blocks[sets], ties = "dense"), group_ids(list(problems[sets])))
     if (max(place[, 1]) < 3) {
       abort("data", "The tests need three blocks or more", describe_group(read$groups, read$pairs$group[sets[1]]), ".")
     }

@@ -21,7 +21,11 @@ new_dynamic_model <- function(family, title, arguments, usual, parameters, close
     if (is_race) list(parameter("theta", "threshold", positive = TRUE)),
     if (timed) clock_parameters()
   )
-  model <- new_model(family, description, arguments, parts, parameters, settings)
+  is_exact <- is.null(settings$runs)
+  model <- new_model(
+    family, description, arguments, parts, parameters, settings,
+    draws_counts = is_exact, most_brief = if (is_exact) 3 else 0
+  )
   if (length(model$effects) > 0) {
     refuse_simulated(model, "A group effect", hint = "Fit each person with `by`.")
   }
@@ -89,13 +93,17 @@ clock_parameters <- function() {
 }
 
 # MDFT has many optima, but a start costs much more on many sets or options.
-dynamic_starts <- function(prepared) {
+#' @export
+default_starts.cogchoice_mdft <- function(model, prepared) { # nolint: object_name.
   sets <- prepared$sets
-  if (is_simulated(prepared$model)) {
-    return(if (has_threshold(prepared$model)) 32 else 12)
+  if (is_simulated(model)) {
+    return(if (has_threshold(model)) 32 else 12)
   }
   if (max(sets$sizes) > 4) 30 else if (stats::median(diff(sets$group_starts)) > 100) 100 else 200
 }
+
+#' @export
+default_starts.cogchoice_lca <- default_starts.cogchoice_mdft # nolint: object_name.
 
 #' @export
 model_attributes.cogchoice_mdft <- function(model, frame) { # nolint: object_name, object_length.

@@ -70,3 +70,8 @@ lca_model <- function(formula, ..., steps = 500, stopping = NULL, rt = NULL, run
   )
   new_dynamic_model("lca", "LCA", arguments, usual, parameters, closed_form = FALSE)
 }
+
+#' @export
+latent_names.cogchoice_lca <- function(model, prepared) { # nolint: object_name.
+  paste0("input_", seq_along(prepared$attributes))
+}

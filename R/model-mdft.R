@@ -101,3 +101,8 @@ family_priors.cogchoice_mdft <- function(model) { # nolint: object_name.
     )
   )
 }
+
+#' @export
+latent_names.cogchoice_mdft <- function(model, prepared) { # nolint: object_name.
+  c("spectral_radius", if (!is_simulated(model)) c("mean", "sd"))
+}

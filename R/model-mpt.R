@@ -105,7 +105,7 @@ mpt_model <- function(model, ..., restrictions = NULL, format = NULL, order = NU
     ),
     orders = solved$orders, aliases = solved$aliases,
     specification = list(formulas = formulas, fixed = c(solved$constants, check_named_numbers(fixed, "fixed"))),
-    categories = trees[c("tree", "category", "named", "sorted")]
+    categories = trees[c("tree", "category", "named", "sorted")], draws_counts = TRUE
   )
   check_fixed_in_range(built$parameters)
   built$operations <- check_tree_sums(built, trees, text$source)
@@ -201,4 +201,16 @@ check_identified <- function(study, names, hint = "Restrict these parameters, or
       hint = hint, fields = list(parameters = names[flags])
     )
   }
+}
+
+check_mpt <- function(model) {
+  if (!inherits(model, "cogchoice_mpt")) {
+    abort_type("model", "a model from `mpt_model()`", model)
+  }
+  model
+}
+
+#' @export
+default_starts.cogchoice_mpt <- function(model, prepared) { # nolint: object_name.
+  min(max(4 * sum(prepared$coefficients$free) - 16, 12), 100)
 }

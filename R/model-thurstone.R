@@ -74,12 +74,13 @@ thurstone_model <- function(formula, ..., case = "V", aspects = NULL, common_rho
 }
 
 # The likelihood sees only the options of one set together.
-warn_if_not_correlations <- function(fit) {
-  shared <- fit$model$shared
-  if (fit$model$family != "thurstone" || length(shared) == 0 || !all(shared %in% colnames(fit$estimates))) {
+#' @export
+warn_of_estimates.cogchoice_thurstone <- function(model, fit) { # nolint: object_name, object_length.
+  shared <- model$shared
+  if (length(shared) == 0 || !all(shared %in% colnames(fit$estimates))) {
     return()
   }
-  owners <- aspect_owners(fit$model$arguments$aspects)
+  owners <- aspect_owners(model$arguments$aspects)
   least_eigenvalue <- function(rho) {
     correlations <- owners %*% (replace(rho, is.na(rho), 0) * t(owners))
     min(eigen(`diag<-`(correlations, 1), symmetric = TRUE, only.values = TRUE)$values)

@@ -76,7 +76,7 @@ true_error_model <- function(formula, ..., problems = NULL, replicates = 2, erro
       replicates = replicates, form = form, independent = independent, patterns = structure$patterns,
       shares = structure$patterns, errors = match(structure$errors, names) - 1L
     ),
-    cells = cells, patterns = if (!independent) patterns, operations = operations
+    cells = cells, patterns = if (!independent) patterns, operations = operations, draws_counts = TRUE
   )
   check_shares(model)
 }
@@ -177,4 +177,9 @@ read_data.cogchoice_true_error <- function(model, data, by, observed, encoding) 
 #' @export
 family_priors.cogchoice_true_error <- function(model) { # nolint: object_name, object_length.
   list(pi = prior_gamma(1, 1))
+}
+
+#' @export
+default_starts.cogchoice_true_error <- function(model, prepared) { # nolint: object_name, object_length.
+  if (model$settings$independent) NextMethod() else if (model$operations > 5e6) 4 else 40
 }

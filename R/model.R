@@ -2,6 +2,8 @@
 # has the formulas, fixed values and bounds to apply. `parts` come from `split_formula()`, and
 # `parameters` from `parameter()`. Each of `orders` names a parameter and one that it may not exceed.
 # `settings` go to the family's type in the core. `aliases` are other names of parameters.
+# Among further fields, `draws_counts` says that a set's counts are drawn at once, however many, and
+# `most_brief` that a set of more options is slow to evaluate.
 new_model <- function(family, description, arguments, parts, parameters, settings, orders = list(),
                       default_formulas = list(), aliases = character(), specification = arguments, ...) {
   specified <- specify_parameters(parameters, specification, default_formulas, aliases)
@@ -53,16 +55,6 @@ freeze_model <- function(model, columns) {
     model$arguments$formulas, function(formula) freeze(formula, all.names(formula[[3]]))
   )
   model
-}
-
-# A family's attribute columns, from the model frame of the formula's right side.
-model_attributes <- function(model, frame) {
-  UseMethod("model_attributes")
-}
-
-#' @export
-model_attributes.default <- function(model, frame) {
-  list()
 }
 
 check_orders_possible <- function(model) {
@@ -119,13 +111,6 @@ describe_ties <- function(model) {
 
 describe_formula <- function(formula) {
   if (identical(formula[[2]], 1)) "free" else paste("free ~", deparse1(formula[[2]]))
-}
-
-# Left-aligned text under its names, unless `right` says otherwise.
-print_table <- function(columns, right = character()) {
-  pad <- function(column, name) format(c(name, column), justify = if (name %in% right) "right" else "left")
-  lines <- do.call(paste, c(unname(Map(pad, columns, names(columns))), sep = "  "))
-  writeLines(trimws(lines, "right"))
 }
 
 #' @export

@@ -242,9 +242,9 @@ pool_rows <- function(model, data, by) {
   counts <- matrix(read_counts(data, columns), ncol = length(columns), byrow = TRUE, dimnames = list(NULL, columns))
   kept <- named_columns(unique(c(by, intersect(predictor_names(model), names(data)))), data)
   kept <- vctrs::new_data_frame(kept, n = nrow(data))
-  cell <- vctrs::vec_group_id(kept)
+  cell <- group_ids(kept, nrow(kept))
   sums <- table_of_counts(model, `rownames<-`(rowsum(counts, cell), NULL))
-  vctrs::new_data_frame(c(vctrs::vec_slice(kept, vctrs::vec_unique_loc(cell)), sums))
+  vctrs::new_data_frame(c(vctrs::vec_slice(kept, rust_first_rows(cell)), sums))
 }
 
 # A value for each long row, laid out like the user's counts.

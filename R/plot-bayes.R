@@ -36,10 +36,6 @@ plot.cogchoice_bayes <- function(x, type = if (x$kind == "prior") "posterior" el
   )
 }
 
-free_panels <- function(column, scales = "free", ...) {
-  list(ggplot2::facet_wrap(ggplot2::vars(.data[[column]]), scales = scales, ...), ggplot2::theme_bw())
-}
-
 plotted_draws <- function(fit, terms, worst) {
   cells <- variable_cells(fit, fit$variables$free)
   names <- cell_names(fit, cells)
@@ -64,5 +60,7 @@ plot_groups <- function(estimates) {
   ggplot2::ggplot(estimates, ggplot2::aes(.data$estimate, .data$group, xmin = .data$conf.low, xmax = .data$conf.high)) +
     ggplot2::geom_pointrange(colour = colours[1], size = 0.15) +
     ggplot2::labs(x = "Posterior mean and 95% interval", y = toString(names(keys))) +
-    free_panels("parameter", "free_x", ncol = 4)
+    ggplot2::scale_x_continuous(n.breaks = 4, guide = ggplot2::guide_axis(check.overlap = TRUE)) +
+    free_panels("parameter", "free_x", ncol = 4) +
+    ggplot2::theme(panel.spacing.x = ggplot2::unit(1.2, "lines"))
 }

@@ -47,18 +47,6 @@ plot.cogchoice_fit <- function(x, type = "choices", condition = NULL, ..., seed 
 
 point_plots <- c("choices", "times", "scale", "tree", "patterns")
 
-# Unlabelled options are numbered by their position in the set.
-option_factor <- function(prepared) {
-  labels <- prepared$option$labels %||% in_data_order(sequence(prepared$sets$sizes), prepared$sets)
-  as_sorted_factor(list(option = labels), function(keys) as_label(keys$option))
-}
-
-as_sorted_factor <- function(columns, label) {
-  keys <- vctrs::new_data_frame(columns)
-  sorted <- sorted_keys(keys)
-  structure(vctrs::vec_match(keys, sorted), levels = make.unique(label(sorted)), class = "factor")
-}
-
 choice_points <- function(prepared, conditions) {
   predicted <- fitted_probabilities(prepared)
   option <- option_factor(prepared)
@@ -72,7 +60,7 @@ choice_points <- function(prepared, conditions) {
   point <- group_ids(list(point, option))
   weight <- prepared$response$totals[prepared$sets$of_row]
   sums <- unname(rowsum(weight * cbind(predicted, observed_proportions(prepared), 1), point))
-  first <- vctrs::vec_unique_loc(point)
+  first <- rust_first_rows(point)
   labels <- if (length(conditions) > 0 || prepared$response$kind == "trials") conditions else prepared$sets$keys
   points <- list(option = option[first], predicted = sums[, 1] / sums[, 3], observed = sums[, 2] / sums[, 3])
   points <- vctrs::new_data_frame(c(lapply(labels[setdiff(names(labels), names(points))], `[`, first), points))
@@ -87,7 +75,7 @@ time_points <- function(prepared, conditions, seed) {
   option <- option_factor(prepared)
   panel <- if (length(conditions) > 0) as_sorted_factor(conditions, describe_keys) else factor(rep("", length(option)))
   cell <- group_ids(list(panel, option))
-  first <- vctrs::vec_unique_loc(cell)
+  first <- rust_first_rows(cell)
   share <- c(0.1, 0.3, 0.5, 0.7, 0.9)
 
   quantiles <- function(source, chosen, times, replicates) {
@@ -123,19 +111,4 @@ plot_times <- function(points, prepared) {
     ggplot2::labs(x = "Response time (s)", y = "Share of trials", caption = "Points: observed. Lines: predicted.") +
     option_style(points$option, prepared) +
     if (nlevels(points$panel) > 1) ggplot2::facet_wrap(ggplot2::vars(.data$panel))
-}
-
-# The Okabe-Ito colours suit colour-blind readers. Beyond seven options, colours stop helping.
-colours <- c("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000")
-
-option_style <- function(option, prepared) {
-  c(
-    list(ggplot2::theme_bw()),
-    if (nlevels(option) <= length(colours)) {
-      list(
-        ggplot2::aes(colour = .data$option),
-        ggplot2::scale_colour_manual(prepared$option$name %||% "position", values = colours)
-      )
-    }
-  )
 }

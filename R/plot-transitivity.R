@@ -68,12 +68,14 @@ plot_preferences <- function(counts, labels) {
     ) +
     ggplot2::geom_point(data = joined("nodes")) +
     ggplot2::geom_text(
-      ggplot2::aes(1.1 * .data$x, 1.1 * .data$y + ifelse(.data$y < -0.01, -0.15, 0.15), label = .data$label),
+      ggplot2::aes(
+        1.1 * .data$x, 1.1 * .data$y, label = .data$label, hjust = (1 - .data$x) / 2, vjust = (1 - .data$y) / 2
+      ),
       joined("nodes"), size = 3
     ) +
     ggplot2::scale_colour_manual("On a cycle", values = c("FALSE" = "grey60", "TRUE" = colours[6])) +
     ggplot2::scale_linewidth("Winner's share", breaks = c(0.6, 0.8, 1), limits = c(0.5, 1), range = c(0.1, 1)) +
-    ggplot2::coord_equal(xlim = c(-1.5, 1.5), ylim = c(-1.3, 1.3), clip = "off") +
+    ggplot2::coord_equal(xlim = c(-1.7, 1.7), ylim = c(-1.3, 1.3), clip = "off") +
     ggplot2::facet_wrap(ggplot2::vars(.data$person)) +
     ggplot2::theme_void() +
     ggplot2::theme(legend.position = "bottom")

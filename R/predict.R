@@ -106,3 +106,18 @@ row_probabilities <- function(prepared, coefficients, quiet = FALSE) {
   }
   check_computed(probabilities, "probability")
 }
+
+# Any fit's choice probabilities, in the data's order.
+fitted_probabilities <- function(prepared, draws = NULL) {
+  fit <- prepared$posterior$fit
+  if (!is_bayes(fit)) {
+    return(row_probabilities(prepared, prepared$estimates))
+  }
+  rows <- length(prepared$sets$of_row)
+  # A tree's probabilities are arithmetic, and those of other models are integrals.
+  draws <- spaced_draws(fit, draws %||% max(200, (if (is.null(fit$model$operations)) 2e5 else 1e7) %/% rows))
+  sums <- lapply(chunks_of(draws, rows), function(x) {
+    length(x) * row_probabilities(prepared, posterior_coefficients(prepared, x))
+  })
+  Reduce(`+`, sums) / length(draws)
+}

@@ -61,16 +61,6 @@ default_priors <- function(model) {
   stats::setNames(Map(by_range, parameters$kin, parameters$link_lower, parameters$link_upper), parameters$name)
 }
 
-# The defaults that a family states, by kin.
-family_priors <- function(model) {
-  UseMethod("family_priors")
-}
-
-#' @export
-family_priors.default <- function(model) {
-  list()
-}
-
 check_priors <- function(priors, model) {
   is_list <- is.list(priors) && !is.object(priors) && rlang::is_named2(priors)
   if (!is.null(priors) && !(is_list && all(vapply(priors, inherits, NA, "cogchoice_prior")))) {

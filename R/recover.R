@@ -6,7 +6,7 @@
 #' From a fit, each group's truth is its estimate, or for a Bayesian fit a draw from its posterior,
 #' and the refits have the fit's method and settings. From a model, the truths come from `params`.
 #' With truths from the priors and `method = "bayes"` this is simulation-based calibration: `rank` is
-#' then uniform if the sampler is right.
+#' then uniform if the sampler is right. Simulated trials that make no choice are left out, with a warning.
 #'
 #' @param object A model or a fit.
 #' @param data For a model, the design of one data set. For a fit, its own data by default.
@@ -40,6 +40,7 @@ recover_parameters <- function(object, data = NULL, params = NULL, times = NULL,
     abort("argument", "`by` comes from a fit, and `params` goes with a model.")
   }
   times <- check_whole(times %||% default_replicates(object, params), "times", upper = 1e6)
+  check_limit(as.double(times) * NROW(data %||% if (is_fit) object$data), limits$values, "simulated rows")
   source <- if (is_fit) {
     truths_of_fit(object, data, times, seeds[1])
   } else {
@@ -47,9 +48,19 @@ recover_parameters <- function(object, data = NULL, params = NULL, times = NULL,
   }
   simulated <- simulate_data(source$prepared, source$coefficients, source$prepared$data, times, seeds[2], size)
   simulated$.sim <- rep(seq_len(times), each = nrow(simulated) / times)
+  simulated <- without_unfinished(simulated, source$prepared)
   settings <- c(settings, list(data = simulated, by = c(".sim", names(source$prepared$sets$groups)), seed = seeds[3]))
   refitted <- rlang::exec(if (is_fit) update else fit, object, !!!settings)
   recovery_table(refitted, source$truths, source$prepared$sets$groups)
+}
+
+# The simulation has warned of sets that made no choice, and a fit would refuse them.
+without_unfinished <- function(simulated, prepared) {
+  if (!is.null(prepared$columns)) {
+    return(simulated)
+  }
+  set <- replicated_sets(prepared$sets, nrow(simulated))
+  vctrs::vec_slice(simulated, bin_sums(evaluate_response(prepared$model, simulated), set)[set] > 0)
 }
 
 default_replicates <- function(object, params) {

@@ -28,11 +28,32 @@ replicated_study <- function(prepared, drawn) {
   study
 }
 
-draw_parametric <- function(prepared, count, seed) {
+# The data hold only trials that ended, so a simulated one that does not is drawn again.
+draw_parametric <- function(fit, prepared, count, seed) {
+  sets <- prepared$sets
   totals <- whole_totals(prepared$response$totals)
-  drawn <- draw_responses(prepared, prepared$estimates, totals, count, seed)
-  if (sum(drawn$counts) != sum(totals) * count) {
-    abort("method", "The fit cannot be resampled, because some of its simulated trials make no choice.")
+  draw <- function(seed) draw_responses(prepared, prepared$estimates, totals, count, seed)
+  drawn <- draw(seed)
+  wanted <- totals * !rep_len(has_failed(fit), nrow(prepared$estimates))[group_of_sets(sets)]
+  for (again in spawn_seeds(100, seed)) {
+    if (sum(drawn$counts) == sum(wanted) * count) {
+      return(drawn)
+    }
+    drawn <- fill_unfinished(drawn, draw(again), rep(wanted, count), sets, bitwXor(again, 1L))
+  }
+  abort("method", "The fit cannot be resampled, because some of its sets almost never end in a choice.")
+}
+
+# Brings each set of each replicate up to its `totals`, with choices picked from the `spare` ones.
+fill_unfinished <- function(drawn, spare, totals, sets, seed) {
+  rows <- as.vector(matrix(seq_along(drawn$counts), length(sets$of_row))[sets$order %||% TRUE, ])
+  sizes <- rep_len(sets$sizes, length(totals))
+  starts <- c(0L, cumsum(sizes))
+  lacking <- pmax(totals - rust_run_sums(drawn$counts[rows], starts), 0)
+  drawn$counts[rows] <- drawn$counts[rows] + rust_multinomials(spare$counts[rows], starts, lacking, 1L, seed)
+  if (!is.null(drawn$times)) {
+    replaced <- rows[rep(lacking > 0, sizes)]
+    drawn$times[replaced] <- spare$times[replaced]
   }
   drawn
 }
@@ -67,7 +88,9 @@ refit_study <- function(fit, study, starts, seed) {
     # Where every start found the same optimum, one near it is enough.
     starts = starts %||% if (is_easy) 1L else fit$search$starts
   )
-  result <- call_for_groups(rust_refit, study, search = search, label = "Refitting")
+  open <- rep_len(!has_failed(fit), length(saturated))
+  result <- call_for_groups(rust_refit, study, search = search, label = "Refitting", groups = which(open))
+  result <- with_blank_groups(result, open)
   c(result, list(G2 = pmax(2 * (saturated + result$loss), 0)))
 }
 
@@ -76,11 +99,6 @@ warm_start <- function(fit) {
   margin <- 0.02 * (fit$upper - fit$lower)
   margin[!is.finite(margin) | !fit$on_bound] <- 0
   pmin(pmax(fit$estimates, fit$lower + margin), fit$upper - margin)
-}
-
-# The share of replicates at least as extreme, counting the data as one of them.
-monte_carlo_p <- function(observed, replicates) {
-  (1 + sum(replicates >= observed - 1e-6, na.rm = TRUE)) / (1 + sum(!is.na(replicates)))
 }
 
 report_refits <- function(loss, converged) {

@@ -19,7 +19,8 @@
 #' @return `data` with the simulated response and times in their columns, which
 #'   [fit()][fit.cogchoice_model()] takes as it is. Replicates are stacked and numbered in the column
 #'   `.sim`, which keeps their sets apart: fit them together, or each with `by = ".sim"`. The
-#'   attribute `seed` repeats the call.
+#'   attribute `seed` repeats the call. A column `proportion` that holds the counts' shares follows
+#'   them; all others stay as they were.
 #' @examples
 #' model <- mlba_model(chosen ~ p + q | trial, rt = "rt")
 #' design <- data.frame(trial = 1, option = c("X", "Y", "decoy"), p = c(4, 6, 3.4), q = c(6, 4, 6))
@@ -71,6 +72,11 @@ stack_replicates <- function(data, nsim) {
   data
 }
 
+# The set of each of the `rows` of stacked replicates.
+replicated_sets <- function(sets, rows) {
+  sets$of_row + (seq_len(rows) - 1L) %/% length(sets$of_row) * length(sets$sizes)
+}
+
 # `data` with the `counts`, and any `times`, that `drawn` has for each of its long rows.
 with_responses <- function(prepared, data, drawn, single = prepared$response$kind == "trials") {
   model <- prepared$model
@@ -85,9 +91,22 @@ with_responses <- function(prepared, data, drawn, single = prepared$response$kin
     )
   }
   name <- as.character(model$parts$response)
+  data <- with_new_proportions(data, data[[name]], drawn$counts, prepared$sets)
   data[[name]] <- if (single && !is.numeric(data[[name]])) drawn$counts > 0 else as_counts(drawn$counts)
   if (!is.null(drawn$times)) {
     data[[model$rt]] <- drawn$times
+  }
+  data
+}
+
+# `counts_from_trials()` and the shipped data have the counts' proportions too, which must follow them.
+with_new_proportions <- function(data, old, new, sets) {
+  if (is.numeric(old) && is.numeric(data[["proportion"]])) {
+    set <- replicated_sets(sets, length(new))
+    shares <- function(counts) counts / bin_sums(counts, set)[set]
+    if (isTRUE(all(abs(data$proportion - shares(old)) < 0.01))) {
+      data$proportion <- shares(new)
+    }
   }
   data
 }
@@ -156,7 +175,7 @@ draw_responses <- function(prepared, coefficients, trials, nsim, seed) {
   sets <- prepared$sets
   rows <- length(sets$of_row)
   check_can_simulate(prepared$model, prepared)
-  if (!draws_counts(prepared$model)) {
+  if (!isTRUE(prepared$model$draws_counts)) {
     check_limit(sum(trials) * nsim, limits$values, "simulated trials")
   }
   check_limit(as.double(rows) * nsim, limits$values, "simulated rows")
@@ -170,20 +189,6 @@ draw_responses <- function(prepared, coefficients, trials, nsim, seed) {
   }
   times <- if (!is.null(prepared$model$rt)) matrix(drawn$times, ncol = nsim)[sets$of_row, ]
   list(counts = as.vector(counts), times = as.vector(times))
-}
-
-# Whether a set's counts are drawn at once, however many they are.
-draws_counts <- function(model) {
-  isTRUE(model$draws_counts) || !is.null(model$operations) || (model$family == "mdft" && !is_simulated(model))
-}
-
-check_can_simulate <- function(model, prepared) {
-  UseMethod("check_can_simulate")
-}
-
-#' @export
-check_can_simulate.default <- function(model, prepared) {
-  NULL
 }
 
 report_unfinished <- function(unfinished, model, trials) {

@@ -89,7 +89,7 @@ read_answers <- function(formula, data, by) {
 # Columns that belong to whole sets, with a value for each.
 set_columns <- function(names, data, read) {
   of_sets <- function(x, name) {
-    check_constant_in_sets(vctrs::vec_group_id(x), name, read$sets)
+    check_constant_in_sets(group_ids(list(x)), name, read$sets)
     x[read$pairs$first]
   }
   Map(of_sets, named_columns(names, data), names)

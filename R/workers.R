@@ -72,13 +72,12 @@ map_tasks <- function(count, work, arguments_of, label, parts = 1, here = identi
     send_tasks(count, work, arguments_of, formulas, bar)
   }
   lost <- vapply(sent, inherits, NA, "error")
-  results <- lapply(seq_len(count), function(task) {
-    if (length(sent) > 0 && !lost[task]) {
-      return(sent[[task]])
-    }
-    bar(sum(!lost) + if (length(sent) > 0) sum(lost[seq_len(task - 1)]) else task - 1)
-    rlang::exec(here(work), !!!arguments_of(task))
-  })
+  results <- sent %||% vector("list", count)
+  left <- if (is.null(sent)) seq_len(count) else which(lost)
+  for (turn in seq_along(left)) {
+    bar(count - length(left) + turn - 1)
+    results[left[turn]] <- list(rlang::exec(here(work), !!!arguments_of(left[turn])))
+  }
   # An error that came again here was no fault of the worker.
   report_lost(sent[lost & !vapply(results, inherits, NA, "error")], count)
   results

@@ -55,7 +55,7 @@ test of fit that holds on bounds, under orders and with small counts.
 A parametric replicate is simulated from the estimates. A nonparametric one draws each set's
 counts from its observed proportions, or single trials with replacement. Only the parametric
 bootstrap tests the fit, since only its replicates follow the model. Each group of a fit is
-resampled by itself.
+resampled by itself. A simulated trial that makes no choice is drawn again, as the data have none.
 }
 \examples{
 f <- fit(mpt_pair_clustering(), c(E1 = 90, E2 = 14, E3 = 84, E4 = 212, F1 = 102, F2 = 298))

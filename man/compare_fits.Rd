@@ -36,7 +36,7 @@ are summed over groups; BIC then uses the total number of choices. Bayesian fits
 \details{
 In small samples, FIA can penalise a model less than one that is nested in it. The lower-bound
 sample size N' is the largest N at which the penalties of two of the models cross. There is a
-warning if a group has fewer choices than that.
+warning if a group has fewer choices than that. If the fits' groups differ, N' counts all choices.
 }
 \examples{
 # The table is a reconstruction, not the original data.

@@ -93,9 +93,10 @@ those ranges. The last six (at most half) move the least determined parameters o
 far a long way down and up. Each start is followed to a minimum by sequential quadratic
 programming (for trees, Fisher scoring) with exact gradients, and the best is refined. Printing
 the fit shows how many starts reached the best value: if only one did, try more. With thousands
-of trials, the spread starts are first followed on a random part of them; every reported value is
-for all the data. MDFT's spread starts are each the best of 20 points, and
-\link[=cogchoice-simulated]{simulated models} have a search of their own. Luce's model and Thurstone's
+of trials, the spread starts are first followed on a random part of them, as are the last six
+from 50,000 sets on; every reported value is for all the data. MDFT's spread starts are each the
+best of 20 points, and \link[=cogchoice-simulated]{simulated models} have a search of their own.
+Luce's model and Thurstone's
 Case V have one optimum, and take one start whatever \code{starts} says. Models that extend them also
 start from their fit, and Case III, given several starts, tries up to 30 variances at 0.
 }

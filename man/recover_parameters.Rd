@@ -56,7 +56,7 @@ truth. It shows whether a design and its number of trials can measure what the m
 From a fit, each group's truth is its estimate, or for a Bayesian fit a draw from its posterior,
 and the refits have the fit's method and settings. From a model, the truths come from \code{params}.
 With truths from the priors and \code{method = "bayes"} this is simulation-based calibration: \code{rank} is
-then uniform if the sampler is right.
+then uniform if the sampler is right. Simulated trials that make no choice are left out, with a warning.
 }
 \examples{
 recovery <- recover_parameters(

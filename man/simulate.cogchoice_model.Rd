@@ -54,7 +54,8 @@ same population. A model predicts for a typical one.}
 \code{data} with the simulated response and times in their columns, which
 \link[=fit.cogchoice_model]{fit()} takes as it is. Replicates are stacked and numbered in the column
 \code{.sim}, which keeps their sets apart: fit them together, or each with \code{by = ".sim"}. The
-attribute \code{seed} repeats the call.
+attribute \code{seed} repeats the call. A column \code{proportion} that holds the counts' shares follows
+them; all others stay as they were.
 }
 \description{
 Draws new responses for the sets in \code{data}, from a model at given parameters or from a fit.

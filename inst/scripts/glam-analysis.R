@@ -11,7 +11,7 @@ arguments <- commandArgs(trailingOnly = TRUE)
 if (!length(arguments) %in% 1:2 || !file.exists(arguments[1])) {
   stop("Name a CSV file that exists: Rscript glam-analysis.R trials.csv [figures.pdf]", call. = FALSE)
 }
-trials <- choices_from_glambox(read.csv(arguments[1], fileEncoding = "UTF-8-BOM"), ragged = TRUE)
+trials <- choices_from_glambox(read.csv(arguments[1]), ragged = TRUE)
 model <- glam_model(chosen ~ value | subject + trial)
 
 # More draws than the default, since a few people's `tau` has a long flat tail.

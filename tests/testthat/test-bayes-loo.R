@@ -18,8 +18,9 @@ test_that("chunks and groups give what loo gives on the whole matrix, in the dat
 
   expect_equal(unclass(unchecked(loo::waic(f)))[1:8], unclass(suppressWarnings(loo::waic(logs)))[1:8])
   whole <- loo::loo(logs, r_eff = loo::relative_eff(exp(logs), rep(1:2, each = 1500)))
-  expect_equal(loo::loo(f)$pointwise, whole$pointwise, tolerance = 1e-3)
-  expect_equal(loo::loo(f)$estimates, whole$estimates, tolerance = 1e-6)
+  chunked <- loo::loo(f)
+  expect_equal(chunked$pointwise, whole$pointwise, tolerance = 1e-3)
+  expect_equal(chunked$estimates, whole$estimates, tolerance = 1e-6)
 })
 
 test_that("compare_fits() agrees with loo_compare()", {

@@ -31,3 +31,31 @@ test_that("race models are bootstrapped too, by trial and by least squares", {
   expect_within(table$bias, 0, 4 * table$std.error / sqrt(200))
   expect_refusal(bootstrap_fit(f, 1e9), "limit", "bootstrap estimates")
 })
+
+test_that("simulated trials that never end are drawn again", {
+  # With these rates, both accumulators fail in a fifth of the races.
+  rates <- c(a = 0.6, b = -0.6)
+  shares <- proportions(lba_probabilities(rates, A = 1, b = 2, drifts = "defective"))
+  fixed <- c("v[a]" = 0.6, "v[b]" = -0.6, A = 1, b = 2)
+  trials <- data.frame(trial = rep(1:500, 2), option = rep(c("a", "b"), each = 500), rt = 3)
+  trials$n <- rep(c(1, 0), each = 500)
+  counts <- transform(trials[c(1, 501), ], n = c(400, 100))
+  replicates <- function(data, ...) {
+    f <- unchecked(fit(lba_model(n ~ option | trial, drifts = "defective", ...), data, starts = 1, seed = 1))
+    drawn <- draw_parametric(f, prepare_fit(f), 100L, 1L)
+    expect_identical(colSums(matrix(drawn$counts, ncol = 100)), rep(500, 100))
+    expect_within(sum(drawn$counts[data$option == "a"]) / 5e4, shares[["a"]], 0.006)
+    expect_identical(dim(unchecked(bootstrap_fit(f, 3, seed = 1))$estimates)[1], 3L)
+    drawn
+  }
+  replicates(counts, fixed = fixed)
+  expect_true(all(is.finite(replicates(trials, fixed = c(fixed, t0 = 0.2), rt = "rt")$times)))
+})
+
+test_that("percentile intervals are R's own quantiles of the known values", {
+  draws <- cbind(stats::rnorm(41), rep(1:2, length.out = 41), c(NA, stats::rexp(39), Inf), NA)
+  for (level in c(0.5, 0.9, 0.99)) {
+    expected <- apply(draws, 2, stats::quantile, 0.5 + c(-0.5, 0.5) * level, na.rm = TRUE, names = FALSE)
+    expect_equal(percentile_intervals(draws, level), list(conf.low = expected[1, ], conf.high = expected[2, ]))
+  }
+})

@@ -21,6 +21,15 @@ test_that("FIA warns below the lower-bound sample size", {
   expect_equal(table$weight, prop.table(exp(-table$FIA)))
 })
 
+test_that("fits with different groups have a lower bound for all their choices", {
+  data <- rbind(c(5, 5), c(12, 18))
+  compared <- compare_fits(
+    fit(binomials("e"), data), fit(update(binomials("e"), e ~ 1), data), criterion = "FIA", seed = 1
+  )
+  # A binomial's integral is pi, so the penalties cross where N / (2 pi) * pi^2 * 1/4 * 3/4 is 1.
+  expect_within(compared$n_min, 32 / (3 * pi), 0.05)
+})
+
 test_that("groups are compared in sum or one by one", {
   data <- rbind(counts, c(1, 19, 10, 10, 19, 1), c(5, 15, 5, 15, 5, 15))
   fits <- list(free = errors(NULL, data), equal = errors("e1 = e2 = e3", data))

@@ -58,3 +58,11 @@ test_that("a fold without an estimate has no score, and the other folds keep the
   folds <- expect_failed(cross_validate(fit(model, games, by = "id"), games$trial), "for id = 1")
   expect_equal(tidy(folds)$logLik, c(NA, 3 * log(3 / 5), log(5 / 7), rep(2 * log(1 / 2), 3)))
 })
+
+test_that("a bootstrap goes on without a group whose fit failed", {
+  f <- expect_failed(fit(no_guessing, three_people, by = "id", seed = 1), "for id = 2")
+  for (type in c("parametric", "nonparametric")) {
+    expect_warning(resampled <- bootstrap_fit(f, 2000, type, seed = 1), "2,000 failed outright")
+    expect_equal(tidy(resampled)$std.error, sqrt(c(0.7 * 0.3, NA, 0.5 * 0.5) / 100), tolerance = 0.05)
+  }
+})

@@ -61,3 +61,12 @@ test_that("a table of truths is checked in every row, and reaches cells and alia
   truths$g[3] <- 1.5
   expect_refusal(recover_parameters(model, design, truths, size = 9), "parameter", "`g` the value 1.5")
 })
+
+test_that("trials that never end are reported, and the study goes on without them", {
+  model <- lba_model(chosen ~ option | trial, rt = "rt", drifts = "defective", fixed = c(v = 0, A = 1, b = 2))
+  design <- data.frame(trial = rep(1:200, each = 2), option = 1:2)
+  expect_warning(
+    recovery <- recover_parameters(model, design, c(t0 = 0.5), times = 3, seed = 1), "trials never ended"
+  )
+  expect_within(recovery$estimate, 0.5, 0.15)
+})

@@ -46,3 +46,12 @@ test_that("requests that cannot be met are refused", {
     simulate(timed_model(), data = random_design(2), params = timed_example, size = 2), "argument", "`nsim`"
   )
 })
+
+test_that("a column of the counts' proportions follows the new counts, and any other stays", {
+  model <- mlba_model(n ~ I(p / 10) + I(q / 10) | set)
+  design <- trueblood_inference[c(4:6, 1:3), ]
+  simulated <- simulate(model, 2, seed = 1, data = design, params = mlba_example)
+  expect_equal(simulated$proportion, simulated$n / stats::ave(simulated$n, simulated$set, simulated$.sim, FUN = sum))
+  design$proportion <- 0.9
+  expect_identical(simulate(model, seed = 1, data = design, params = mlba_example)$proportion, design$proportion)
+})
