@@ -5,7 +5,7 @@ export PATH := $(PATH):$(HOME)/.cargo/bin
 CARGO_FLAGS = --locked --manifest-path src/rust/Cargo.toml
 INSTALL = R CMD INSTALL --no-multiarch
 
-.PHONY: demo install test lint document check-generated tarball check site fuzz bench build setup setup-development
+.PHONY: demo install test lint lint-rust lint-r document check-generated tarball check site fuzz bench build setup setup-development
 .NOTPARALLEL:
 
 demo: build
@@ -18,11 +18,15 @@ test: setup-development build
 	cargo test $(CARGO_FLAGS) --profile quick --workspace
 	cd tests && NOT_CRAN=true Rscript testthat.R
 
-lint: setup-development build
+lint: lint-rust lint-r
+
+lint-rust: setup
 	cargo fmt --manifest-path src/rust/Cargo.toml --all --check
 	cargo clippy $(CARGO_FLAGS) --workspace --all-targets -- -D warnings
 	cargo fmt --manifest-path src/rust/fuzz/Cargo.toml --check
 	cargo clippy --locked --manifest-path src/rust/fuzz/Cargo.toml --target-dir src/rust/target -- -D warnings
+
+lint-r: setup-development build
 	Rscript tools/lint.R
 
 document: setup-development build
@@ -32,7 +36,7 @@ document: setup-development build
 	Rscript data-raw/build.R
 	Rscript data-raw/laptops.R
 
-check-generated: setup-development build
+check-generated: setup-development
 	sh tools/check-generated.sh
 
 tarball: setup-development
