@@ -3,9 +3,11 @@
 check_columns <- function(names, data, hint = NULL) {
   absent <- setdiff(names, names(data))
   if (length(absent) > 0) {
+    # The names show a file that was read with the wrong separator or header.
+    present <- if (length(data) > 0) paste0("It has ", enumerate(code(names(data)), 10), ".")
     abort(
       "data", "`data` has no column ", code(absent[1]), ".",
-      hint = c(did_you_mean(absent[1], names(data)), hint), fields = list(column = absent[1])
+      hint = c(did_you_mean(absent[1], names(data)) %||% present, hint), fields = list(column = absent[1])
     )
   }
   twice <- intersect(names, names(data)[duplicated(names(data))])

@@ -92,3 +92,8 @@ test_that("a stray count among single trials gets a warning", {
   stray <- transform(trials, chosen = replace(as.numeric(chosen), 1, 99))
   expect_warning(logLik(mlba_model(chosen ~ p + q | trial), data = stray, params = mlba_example), "only in row")
 })
+
+test_that("a table that was read with the wrong separator shows its one column", {
+  misread <- utils::read.csv(text = "trial;p;q;chosen\n1;4;6;TRUE")
+  expect_refusal(fit(mlba_model(chosen ~ p + q | trial), misread), "data", "It has `trial.p.q.chosen`.")
+})
