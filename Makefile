@@ -15,16 +15,14 @@ install: setup
 	R_LIBS= $(INSTALL) .
 
 test: setup-development build
-	cargo test $(CARGO_FLAGS) --profile quick --workspace
+	cargo test $(CARGO_FLAGS) --profile quick --workspace --exclude cogchoice-fuzz
 	cd tests && NOT_CRAN=true Rscript testthat.R
 
 lint: lint-rust lint-r
 
 lint-rust: setup
 	cargo fmt --manifest-path src/rust/Cargo.toml --all --check
-	cargo clippy $(CARGO_FLAGS) --workspace --all-targets -- -D warnings
-	cargo fmt --manifest-path src/rust/fuzz/Cargo.toml --check
-	cargo clippy --locked --manifest-path src/rust/fuzz/Cargo.toml --target-dir src/rust/target -- -D warnings
+	cargo clippy $(CARGO_FLAGS) --workspace --all-targets --no-default-features -- -D warnings
 
 lint-r: setup-development build
 	Rscript tools/lint.R
