@@ -26,7 +26,6 @@
 #' sets <- context_sets(effects = c("range", "compromise"))
 #' sets
 #' plot_sets(sets)
-#' plot_sets(subset(trueblood_inference, experiment == "combined"))
 #' @export
 context_sets <- function(x = c(p = 4, q = 6), y = c(p = 6, q = 4), effects = NULL, distance = NULL) {
   pair <- check_pair(x, y)

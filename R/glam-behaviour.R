@@ -33,10 +33,10 @@
 #' truth <- c(v = 0.7, gamma = 0.2, s = 0.25, tau = 0.8, "sd(gamma|subject)" = 0.6)
 #' simulated <- simulate(model, seed = 1, data = gaze_design(people = 20, seed = 1), params = truth)
 #' behaviour <- gaze_behaviour(model, simulated)
-#' relate_behaviour(behaviour)
+#' plot(relate_behaviour(behaviour))
 #'
 #' fits <- fit(update(model, gamma ~ 1), simulated, by = "subject", seed = 1)
-#' plot(relate_behaviour(behaviour, fits))
+#' relate_behaviour(behaviour, fits)
 #' @export
 gaze_behaviour <- function(object, data = NULL, by = NULL) {
   items <- gaze_items(object, data, by)

@@ -57,7 +57,6 @@ attribute. The defaults give the example of Trueblood, Brown and Heathcote (2014
 sets <- context_sets(effects = c("range", "compromise"))
 sets
 plot_sets(sets)
-plot_sets(subset(trueblood_inference, experiment == "combined"))
 }
 \seealso{
 \code{\link[=context_effects]{context_effects()}}, \code{\link[=decoy_map]{decoy_map()}}, \code{\link[=effect_grid]{effect_grid()}}.

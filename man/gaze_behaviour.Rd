@@ -58,10 +58,10 @@ model <- glam_model(chosen ~ value | trial, gamma ~ (1 | subject), rt_range = c(
 truth <- c(v = 0.7, gamma = 0.2, s = 0.25, tau = 0.8, "sd(gamma|subject)" = 0.6)
 simulated <- simulate(model, seed = 1, data = gaze_design(people = 20, seed = 1), params = truth)
 behaviour <- gaze_behaviour(model, simulated)
-relate_behaviour(behaviour)
+plot(relate_behaviour(behaviour))
 
 fits <- fit(update(model, gamma ~ 1), simulated, by = "subject", seed = 1)
-plot(relate_behaviour(behaviour, fits))
+relate_behaviour(behaviour, fits)
 }
 \references{
 Thomas, A. W., Molter, F., Krajbich, I., Heekeren, H. R., & Mohr, P. N. C. (2019). \emph{Nature Human

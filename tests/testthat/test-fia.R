@@ -48,6 +48,6 @@ test_that("each group gets its own penalty, and other count models get one if th
 })
 
 test_that("an integral that stays imprecise warns", {
-  large <- mpt_source_monitoring(conditions = 1:30)
+  large <- mpt_source_monitoring(conditions = 1:18)
   expect_warning(fia(large, size = 50, seed = 1), "standard error", class = "cogchoice_warning_convergence")
 })

@@ -100,10 +100,10 @@ test_that("the profile of a share holds the sum at 1", {
   for (end in ends) {
     loss <- function(x) {
       params <- c(stats::setNames((1 - end) * exp(x) / sum(exp(x)), rest), shared_athlete = end)
-      -logLik(tree$model, celebrities, params)
+      logLik(tree) - logLik(tree$model, celebrities, params)
     }
-    least <- stats::nlminb(log(coef(tree)[rest]), loss)$objective
-    expect_within(2 * (least + logLik(tree)), stats::qchisq(0.95, 1), 0.005)
+    least <- stats::nlminb(log(coef(tree)[rest]), loss, control = list(rel.tol = 1e-4))$objective
+    expect_within(2 * least, stats::qchisq(0.95, 1), 0.005)
   }
 })
 
