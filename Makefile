@@ -53,7 +53,7 @@ site: setup-development build
 
 fuzz:
 	command -v cargo-fuzz >/dev/null || cargo install --locked cargo-fuzz
-	cd src/rust && cargo fuzz run --sanitizer none --target-dir target model_text -- \
+	cd src/rust && CARGO_PROFILE_RELEASE_LTO=false cargo fuzz run --sanitizer none --target-dir target model_text -- \
 		-dict=fuzz/tokens.txt -max_total_time=300 -timeout=5
 
 bench: setup-development build

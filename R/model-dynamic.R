@@ -21,11 +21,7 @@ new_dynamic_model <- function(family, title, arguments, usual, parameters, close
     if (is_race) list(parameter("theta", "threshold", positive = TRUE)),
     if (timed) clock_parameters()
   )
-  is_exact <- is.null(settings$runs)
-  model <- new_model(
-    family, description, arguments, parts, parameters, settings,
-    draws_counts = is_exact, most_brief = if (is_exact) 3 else 0
-  )
+  model <- new_model(family, description, arguments, parts, parameters, settings)
   if (length(model$effects) > 0) {
     refuse_simulated(model, "A group effect", hint = "Fit each person with `by`.")
   }

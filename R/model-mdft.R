@@ -106,3 +106,14 @@ family_priors.cogchoice_mdft <- function(model) { # nolint: object_name.
 latent_names.cogchoice_mdft <- function(model, prepared) { # nolint: object_name.
   c("spectral_radius", if (!is_simulated(model)) c("mean", "sd"))
 }
+
+#' @export
+draws_counts.cogchoice_mdft <- function(model) { # nolint: object_name.
+  !is_simulated(model)
+}
+
+# Over three options, the probabilities are integrals.
+#' @export
+is_slow.cogchoice_mdft <- function(model, sets) { # nolint: object_name.
+  NextMethod() || max(sets$sizes) > 3
+}

@@ -73,3 +73,23 @@ report_instability.default <- function(prepared, coefficients) {
 latent_names <- function(model, prepared) {
   UseMethod("latent_names")
 }
+
+# Whether a set's counts are drawn at once, however many they are.
+draws_counts <- function(model) {
+  UseMethod("draws_counts")
+}
+
+#' @export
+draws_counts.default <- function(model) {
+  isTRUE(model$draws_counts) || !is.null(model$operations)
+}
+
+# Whether even a few of these `sets` take long to evaluate.
+is_slow <- function(model, sets) {
+  UseMethod("is_slow")
+}
+
+#' @export
+is_slow.default <- function(model, sets) {
+  is_simulated(model)
+}

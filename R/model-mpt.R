@@ -105,7 +105,7 @@ mpt_model <- function(model, ..., restrictions = NULL, format = NULL, order = NU
     ),
     orders = solved$orders, aliases = solved$aliases,
     specification = list(formulas = formulas, fixed = c(solved$constants, check_named_numbers(fixed, "fixed"))),
-    categories = trees[c("tree", "category", "named", "sorted")], draws_counts = TRUE
+    categories = trees[c("tree", "category", "named", "sorted")]
   )
   check_fixed_in_range(built$parameters)
   built$operations <- check_tree_sums(built, trees, text$source)

@@ -52,8 +52,7 @@ pcm_model <- function(formula, ..., fixed = NULL, bounds = NULL) {
     "pcm", c("Pairwise-competition model", deparse1(formula)),
     list(formula = formula, formulas = formulas, fixed = fixed, bounds = bounds), parts,
     parameters[seq_len(2 + unequal)],
-    settings = list(longest = as.integer(parts$most_options)), operations = if (unequal) 1e3 else 30,
-    draws_counts = TRUE
+    settings = list(longest = as.integer(parts$most_options)), operations = if (unequal) 1e3 else 30
   )
 }
 

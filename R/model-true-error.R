@@ -76,7 +76,7 @@ true_error_model <- function(formula, ..., problems = NULL, replicates = 2, erro
       replicates = replicates, form = form, independent = independent, patterns = structure$patterns,
       shares = structure$patterns, errors = match(structure$errors, names) - 1L
     ),
-    cells = cells, patterns = if (!independent) patterns, operations = operations, draws_counts = TRUE
+    cells = cells, patterns = if (!independent) patterns, operations = operations
   )
   check_shares(model)
 }

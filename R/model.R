@@ -2,8 +2,6 @@
 # has the formulas, fixed values and bounds to apply. `parts` come from `split_formula()`, and
 # `parameters` from `parameter()`. Each of `orders` names a parameter and one that it may not exceed.
 # `settings` go to the family's type in the core. `aliases` are other names of parameters.
-# Among further fields, `draws_counts` says that a set's counts are drawn at once, however many, and
-# `most_brief` that a set of more options is slow to evaluate.
 new_model <- function(family, description, arguments, parts, parameters, settings, orders = list(),
                       default_formulas = list(), aliases = character(), specification = arguments, ...) {
   specified <- specify_parameters(parameters, specification, default_formulas, aliases)

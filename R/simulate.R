@@ -175,7 +175,7 @@ draw_responses <- function(prepared, coefficients, trials, nsim, seed) {
   sets <- prepared$sets
   rows <- length(sets$of_row)
   check_can_simulate(prepared$model, prepared)
-  if (!isTRUE(prepared$model$draws_counts)) {
+  if (!draws_counts(prepared$model)) {
     check_limit(sum(trials) * nsim, limits$values, "simulated trials")
   }
   check_limit(as.double(rows) * nsim, limits$values, "simulated rows")

@@ -53,8 +53,8 @@ evaluate_study <- function(entry, prepared, coefficients, ..., label, study = co
     abort("parameter", code(order[2]), " must be at least ", code(order[1]), ", but is not in row ", row, ".")
   }
   values <- as.double(if (is.matrix(coefficients)) t(coefficients) else coefficients)
-  is_slow <- max(prepared$sets$sizes) > (prepared$model$most_brief %||% Inf)
-  call_core(entry, study, values, ..., label = label, brief = brief && !is_slow, explain = explain)
+  brief <- brief && !is_slow(prepared$model, prepared$sets)
+  call_core(entry, study, values, ..., label = label, brief = brief, explain = explain)
 }
 
 fitting_study <- function(prepared, method) {
